@@ -1,0 +1,96 @@
+// Package pattern owns the path patterns of guards and policy: *, **, ? and
+// {change}, and nothing else. It imports nothing of ours.
+package pattern
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const placeholder = "{change}"
+
+// Validate says why source is not a pattern.
+func Validate(source string) error {
+	segments := strings.Split(source, "/")
+	switch {
+	case strings.TrimSpace(source) == "":
+		return errors.New("the pattern is empty")
+	case strings.Contains(source, `\`):
+		return errors.New("the pattern has a backslash; separate folders with /")
+	case source[0] == '/' || len(source) > 2 && source[1:3] == ":/":
+		return errors.New("the pattern is absolute; start it at the repository root, without the leading /")
+	case slices.Contains(segments, ".."):
+		return errors.New("the pattern has a .. segment; it must stay inside the repository")
+	case strings.ContainsAny(strings.ReplaceAll(source, placeholder, ""), "{}"):
+		return errors.New("the pattern has a placeholder other than {change}")
+	case strings.HasSuffix(source, "/"):
+		return errors.New("the pattern ends in / and so matches no file; end it in /** for a whole folder")
+	case slices.Contains(segments, ".") || slices.Contains(segments, ""):
+		return errors.New("the pattern has an empty or . segment and so matches no file; remove that segment")
+	}
+	return nil
+}
+
+// Pattern matches paths that are relative to the repository root.
+type Pattern struct {
+	shown string
+	glob  string
+}
+
+// New binds a valid source to a Change's name, which always stands for itself.
+func New(source, change string) Pattern {
+	parts := strings.Split(source, placeholder)
+	for i, part := range parts {
+		parts[i] = literal(part, `[]{}\`)
+	}
+	return Pattern{
+		shown: strings.ReplaceAll(source, placeholder, change),
+		glob:  strings.Join(parts, literal(change, `[]{}\*?`)),
+	}
+}
+
+func literal(s, special string) string {
+	var out strings.Builder
+	for i := range len(s) {
+		if strings.IndexByte(special, s[i]) >= 0 {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(s[i])
+	}
+	return out.String()
+}
+
+// Match reports whether the pattern matches the whole of path.
+func (p Pattern) Match(path string) bool { return doublestar.MatchUnvalidated(p.glob, path) }
+
+// Root returns the leading segments that hold no wildcard, and whether they are
+// the whole pattern. Every match is that path or lies below it.
+func (p Pattern) Root() (root string, exact bool) {
+	wild := strings.IndexAny(p.shown, "*?")
+	if wild < 0 {
+		return p.shown, true
+	}
+	return p.shown[:max(strings.LastIndexByte(p.shown[:wild], '/'), 0)], false
+}
+
+func (p Pattern) String() string { return p.shown }
+
+// Set is a list of patterns of which any may match.
+type Set []Pattern
+
+// NewSet binds each source as [New] does.
+func NewSet(sources []string, change string) Set {
+	set := make(Set, len(sources))
+	for i, source := range sources {
+		set[i] = New(source, change)
+	}
+	return set
+}
+
+// Match reports whether any pattern matches path.
+func (s Set) Match(path string) bool {
+	return slices.ContainsFunc(s, func(p Pattern) bool { return p.Match(path) })
+}
