@@ -15,7 +15,7 @@
 	if ! { [ -f "$tenon" ] && [ -x "$tenon" ]; }; then
 		tenon=git-tenon
 		if ! command -v "$tenon" >/dev/null; then
-			remove=rm
+			remove='rm'
 			[ -z "$previous" ] || remove="mv \"$previous\""
 			printf '%s\n' >&2 \
 				"git tenon: the @NAME@ hook cannot run, as git-tenon is neither on PATH nor at "@SHOWN@ \
@@ -37,7 +37,7 @@
 	done
 
 	input=
-	case @NAME@ in pre-push | pre-receive) input=$(cat) || exit ;; esac
+	case ${previous##*/} in pre-push | pre-receive) input=$(cat) || exit ;; esac
 	feed() {
 		if [ -z "$input" ]; then
 			"$@"

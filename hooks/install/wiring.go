@@ -95,16 +95,33 @@ func (s Site) frameworkWiring(sc script, name string) string {
 }
 
 type lefthookJob struct {
-	Run      string
-	UseStdin bool `yaml:"use_stdin"`
+	Run, Files string
+	UseStdin   bool `yaml:"use_stdin"`
 	// Any of these may keep the job from running.
-	Skip, Only, Glob, Files, Root, Exclude yaml.Node
+	Skip, Only, Glob, Root, Exclude yaml.Node
 }
 
 func (j lefthookJob) runsTenon(name string) bool {
-	always := j.Skip.IsZero() && j.Only.IsZero() && j.Glob.IsZero() &&
-		j.Files.IsZero() && j.Root.IsZero() && j.Exclude.IsZero()
-	return always && callsTenon(j.Run, name) && (j.UseStdin || name != "pre-push")
+	if !callsTenon(j.Run, name) ||
+		!j.Skip.IsZero() || !j.Only.IsZero() || !j.Glob.IsZero() || !j.Root.IsZero() || !j.Exclude.IsZero() {
+		return false
+	}
+	// lefthook skips a job when it finds no files for it, and at a push it looks
+	// only at the branch that is checked out. A list that is never empty stops that.
+	always := strings.HasPrefix(j.Files, "echo ") && strings.Contains(j.Run, "{files}")
+	if name == "pre-push" {
+		return always && j.UseStdin
+	}
+	return always || j.Files == ""
+}
+
+// lefthookCommand returns a command for lefthook.yml that satisfies runsTenon.
+func lefthookCommand(name string) string {
+	stdin := ""
+	if name == "pre-push" {
+		name, stdin = name+` "{1}" "{2}"`, ", use_stdin: true"
+	}
+	return fmt.Sprintf("tenon: {run: 'git tenon hook %s # {files}', files: echo lefthook.yml%s}", name, stdin)
 }
 
 func (s Site) lefthookWiring(name string) string {
@@ -139,11 +156,7 @@ func lineToAdd(sl slot) string {
 	case !sl.entry.runs:
 		return fmt.Sprintf("run chmod +x %s, and have this line in it before any exit or exec: %s", path, line)
 	case sl.entry.owner == lefthook:
-		job := "run: git tenon hook " + sl.name
-		if sl.name == "pre-push" {
-			job = "run: 'git tenon hook pre-push {1} {2}', use_stdin: true"
-		}
-		return fmt.Sprintf("add this under %s's commands in lefthook.yml: tenon: {%s}", sl.name, job)
+		return fmt.Sprintf("add this under %s's commands in lefthook.yml: %s", sl.name, lefthookCommand(sl.name))
 	case sl.entry.owner == husky:
 		path = text.Shell(huskyScript(sl.entry, sl.name))
 	}
