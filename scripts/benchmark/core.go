@@ -1,0 +1,71 @@
+//go:build bench
+
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+var _ = register("core", core)
+
+const coreWorkflow = `name: bench
+steps:
+  - id: write
+    guards:
+      - {type: required-output, path: "notes/{change}.txt"}
+    transitions:
+      - {event: written, to: read}
+  - id: read
+    transitions:
+      - {event: back, to: write}
+`
+
+// core times the commit hook, status, check and a transition.
+func core(b *bench) {
+	for _, s := range b.sizes {
+		r := b.withPeers(s, coreWorkflow)
+		r.edit()
+		out, err := r.command("git", "commit", "--message", "Work").CombinedOutput()
+		if err == nil || !strings.Contains(string(out), "notes/work.txt") {
+			log.Fatalf("the guard is not in force:\n%s", out)
+		}
+		r.stage("notes/work.txt", "A note.\n")
+		r.git("commit", "--quiet", "--message", "Write the note")
+
+		ours, peer := b.commitCost(r, r.edit)
+		b.ratio("added to `git commit`", s, ours, peer, s.pick(0.5, 0.15), 0)
+
+		r.edit()
+		reads := b.race(r.just("git-tenon", "hook", "pre-commit"), r.just("git-tenon", "status"), r.just("git-tenon", "check"))
+		hook := figure{"our hook", reads[0].median}
+		b.ratio("`status`", s, reads[1].median, hook, 1.5, 0)
+		b.ratio("`check`", s, reads[2].median, hook, 1.5, 0)
+
+		r.git("commit", "--quiet", "--message", "Work")
+		moves := b.race(afterWork(r, "check"), afterWork(r, "advance"))
+		b.ratio("`advance`", s, moves[1].median, figure{"`check`", moves[0].median}, 2, 15*time.Millisecond)
+
+		if s == large {
+			peak := max(reads[0].peak, reads[1].peak, reads[2].peak, moves[1].peak)
+			b.memory("peak memory of these, or of a git that they start", s, peak, 40)
+		}
+	}
+}
+
+// afterWork runs a command in the first step, in a visit that has made a commit.
+func afterWork(r *repo, command string) candidate {
+	return func() *exec.Cmd {
+		var status struct{ Step struct{ ID string } }
+		check(json.Unmarshal([]byte(r.tenon("status", "--json")), &status))
+		if status.Step.ID == "read" {
+			r.tenon("transition", "back")
+		}
+		r.edit()
+		r.git("commit", "--quiet", "--message", "Work")
+		return r.command("git-tenon", command)
+	}
+}

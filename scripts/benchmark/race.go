@@ -1,0 +1,62 @@
+//go:build bench
+
+package main
+
+import (
+	"log"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// candidate prepares one round, untimed, and returns the command to time. That
+// command has to succeed.
+type candidate func() *exec.Cmd
+
+// result sums up one candidate's rounds.
+type result struct {
+	median time.Duration
+	// peak is in bytes. The kernel gives the largest of the process and the
+	// children that it waited for, so it is an upper bound on the process's own.
+	peak int64
+}
+
+const warmUps = 2
+
+// race times the candidates in turn, starting each round with the next one, so
+// that the machine's moods fall on all alike. Results come in the same order.
+func (b *bench) race(candidates ...candidate) []result {
+	results := make([]result, len(candidates))
+	times := make([][]time.Duration, len(candidates))
+	for round := range warmUps + b.runs {
+		for turn := range candidates {
+			i := (round + turn) % len(candidates)
+			elapsed, peak := measure(candidates[i]())
+			if round >= warmUps {
+				times[i] = append(times[i], elapsed)
+				results[i].peak = max(results[i].peak, peak)
+			}
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i].median = times[i][b.runs/2]
+	}
+	return results
+}
+
+func measure(cmd *exec.Cmd) (elapsed time.Duration, peak int64) {
+	start := time.Now()
+	out, err := cmd.CombinedOutput()
+	elapsed = time.Since(start)
+	if err != nil {
+		log.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	peak = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return elapsed, peak
+}
