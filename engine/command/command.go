@@ -1,0 +1,65 @@
+// Package command owns the rules and the trust that decide whether a user's command
+// may run, and is the only place that starts one: a [Gate] turns a [Command] into a
+// [Permit], and only a Permit runs. It may import fault, text and yamlfile.
+package command
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"strings"
+
+	"git-tenon/engine/text"
+)
+
+// Command is what a person is asked to trust. Everything that another person's file
+// says about how it runs belongs here; our own data for one run goes in [Options].
+type Command struct {
+	// Script is the text for sh -c.
+	Script string `json:"script"`
+	// Dir is the working folder, relative to the repository root, with slashes.
+	Dir string `json:"dir,omitempty"`
+	// Env holds NAME=value pairs, in a stable order.
+	Env []string `json:"env,omitempty"`
+	// Instructions names text that the command will obey, with its digest: a skill
+	// for an agent, say. Other text makes it another command.
+	Instructions string `json:"instructions,omitempty"`
+	// Source says where the command was found. It is no part of its identity.
+	Source string `json:"source,omitempty"`
+}
+
+// ID identifies exactly this command.
+func (c Command) ID() string {
+	sum := sha256.New()
+	for _, field := range append([]string{c.Script, path.Clean(c.Dir), c.Instructions}, c.Env...) {
+		fmt.Fprintf(sum, "%d:%s", len(field), field)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// Describe shows all that a person would be trusting, indented and safe for a terminal.
+func (c Command) Describe() string {
+	var out strings.Builder
+	script := text.Block(strings.ReplaceAll(c.Script, "\r", `\r`))
+	for line := range strings.SplitSeq(strings.TrimRight(script, "\n"), "\n") {
+		fmt.Fprintf(&out, "  $ %s\n", line)
+	}
+	detail := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&out, "    %s %s\n", label, text.Line(value))
+		}
+	}
+	detail("in", c.Dir)
+	for _, pair := range c.Env {
+		detail("with", pair)
+	}
+	detail("following", c.Instructions)
+	detail("from", c.Source)
+	return out.String()
+}
+
+// brief names a script within a sentence.
+func brief(script string) string {
+	return "`" + text.Line(text.Cut(strings.TrimSpace(script), 120)) + "`"
+}

@@ -1,0 +1,110 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
+)
+
+// The codes of the faults with which [Gate.Admit] blocks a command.
+const (
+	CodeDenied   = "command-denied"
+	CodeHeld     = "command-held"
+	CodeDeclined = "command-declined"
+)
+
+// Gate decides which commands run. It is safe for concurrent use, and asks one
+// question at a time.
+type Gate struct {
+	Rules Rules
+	Store Store
+	// Asker is nil when nobody is there to ask; the command is then held.
+	Asker Asker
+	// TrustAll turns ask into allow. It is TENON_TRUST=1.
+	TrustAll bool
+	// GitVariables are kept from every command: git rev-parse --local-env-vars.
+	GitVariables []string
+
+	asking sync.Mutex
+}
+
+// Judge says what Admit would do, without asking or writing anything.
+func (g *Gate) Judge(c Command) (Verdict, error) {
+	if !filepath.IsLocal(filepath.FromSlash(path.Clean(c.Dir))) {
+		return Verdict{}, fault.New("invalid-command", "the folder %s of %s is outside the repository", text.Path(c.Dir), brief(c.Script))
+	}
+	verdict := g.Rules.Judge(c.Script)
+	if verdict.Decision == Allow {
+		switch {
+		case len(c.Env) > 0:
+			verdict = Verdict{Decision: Ask, Reason: setsVariable}
+		case c.Instructions != "":
+			verdict = Verdict{Decision: Ask, Reason: "it follows " + text.Line(c.Instructions)}
+		}
+	}
+	if verdict.Decision != Ask {
+		return verdict, nil
+	}
+	if g.TrustAll {
+		return Verdict{Decision: Allow, Reason: "TENON_TRUST is set"}, nil
+	}
+	trusted, err := g.Store.trusted.has(c)
+	if trusted {
+		return Verdict{Decision: Allow, Reason: "it is trusted in this clone"}, nil
+	}
+	return verdict, err
+}
+
+// Admit returns the permit to run c. Where it may not run, the error is a blocking
+// fault with [CodeDenied], [CodeHeld] or [CodeDeclined].
+func (g *Gate) Admit(ctx context.Context, c Command) (*Permit, error) {
+	// Judging under the lock lets one "Always" answer for the same command waiting behind it.
+	g.asking.Lock()
+	defer g.asking.Unlock()
+	verdict, err := g.Judge(c)
+	switch {
+	case err != nil:
+	case verdict.Decision == Deny:
+		err = fault.New(CodeDenied, "%s", verdict.Reason).
+			WithHint("change the command, or the rule").WithExit(fault.Blocked)
+	case verdict.Decision == Ask && g.Asker == nil:
+		err = g.hold(c, verdict)
+	case verdict.Decision == Ask:
+		err = g.ask(ctx, c, verdict)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Env = slices.Clone(c.Env)
+	return &Permit{command: c, unset: g.GitVariables}, nil
+}
+
+func (g *Gate) hold(c Command, verdict Verdict) error {
+	held := fault.New(CodeHeld, "%s is held until a person trusts it: %s", brief(c.Script), verdict.Reason).
+		WithHint("git tenon trust").WithExit(fault.Blocked)
+	if err := g.Store.held.put(c); err != nil {
+		held.Message += fmt.Sprintf(" (it could not be added to the held list: %v)", err)
+	}
+	return held
+}
+
+func (g *Gate) ask(ctx context.Context, c Command, verdict Verdict) error {
+	answer, err := g.Asker.Ask(ctx, c, verdict)
+	switch {
+	case err != nil:
+		return err
+	case answer == Always:
+		return g.Store.Trust(c)
+	case answer == RunOnce:
+		return g.Store.Release(c)
+	default:
+		return fault.New(CodeDeclined, "you chose not to run %s", brief(c.Script)).
+			WithHint("git tenon trust").WithExit(fault.Blocked)
+	}
+}

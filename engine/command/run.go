@@ -1,0 +1,172 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"git-tenon/engine/fault"
+)
+
+// DefaultTimeout limits a [Permit.Run] that sets no limit of its own.
+const DefaultTimeout = 15 * time.Minute
+
+// Permit is a command that has passed the gate. It may be run more than once.
+type Permit struct {
+	command Command
+	unset   []string
+}
+
+// Options are our own side of a run. Nothing in them is shell text.
+type Options struct {
+	// Root is the checkout that the command's Dir is relative to.
+	Root string
+	// Args become $1, $2 and so on.
+	Args []string
+	// Env adds NAME=value pairs; Unset names variables that are not inherited.
+	Env, Unset []string
+	// Timeout defaults to [DefaultTimeout] for Run, and to none for Start.
+	Timeout time.Duration
+	// Stdin is the command's input; nil gives it none.
+	Stdin io.Reader
+	// Output gets stdout and stderr as they come, unescaped and in their order.
+	Output io.Writer
+}
+
+// Result is how a command ended.
+type Result struct {
+	// ExitCode is -1 when a signal or we ended it.
+	ExitCode int
+	TimedOut bool
+	Duration time.Duration
+	// Tail is the last 64 KiB of output, unescaped; Truncated says there was more.
+	Tail      string
+	Truncated bool
+}
+
+// Passed reports whether the command ran to its end and exited 0.
+func (r Result) Passed() bool { return r.ExitCode == 0 }
+
+// Ending words how the command ended, to follow its name.
+func (r Result) Ending() string {
+	switch {
+	case r.TimedOut:
+		return fmt.Sprintf("timed out after %s", r.Duration.Round(100*time.Millisecond))
+	case r.ExitCode < 0:
+		return "was ended by a signal"
+	default:
+		return fmt.Sprintf("exited with status %d", r.ExitCode)
+	}
+}
+
+// Run runs the command to its end. Failing and timing out are results; the error is
+// for a command that could not start, a cancelled ctx, or an Output that failed.
+func (p *Permit) Run(ctx context.Context, opts Options) (Result, error) {
+	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	process, err := p.Start(ctx, opts)
+	if err != nil {
+		return Result{ExitCode: -1}, err
+	}
+	return process.Wait()
+}
+
+// Start starts a command that runs until it exits, is stopped or ctx ends: a service.
+func (p *Permit) Start(ctx context.Context, opts Options) (*Process, error) {
+	if opts.Stdin == nil {
+		return p.start(ctx, opts, nil, nil)
+	}
+	stdin, feed, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	process, err := p.start(ctx, opts, stdin, nil)
+	if err != nil {
+		feed.Close()
+		return nil, err
+	}
+	go func() {
+		defer feed.Close()
+		_, _ = io.Copy(feed, opts.Stdin) // a command need not read its input
+	}()
+	return process, nil
+}
+
+// Connect starts a command to talk to. Writing to the connection feeds its stdin and
+// reading gives its stdout, so only stderr goes to Output. Closing it stops the command.
+func (p *Permit) Connect(ctx context.Context, opts Options) (*Process, io.ReadWriteCloser, error) {
+	stdin, requests, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer stdin.Close()
+	replies, stdout, err := os.Pipe()
+	if err != nil {
+		return nil, nil, errors.Join(err, requests.Close())
+	}
+	defer stdout.Close()
+	process, err := p.start(ctx, opts, stdin, stdout)
+	if err != nil {
+		requests.Close()
+		replies.Close()
+		return nil, nil, err
+	}
+	return process, connection{process, requests, replies}, nil
+}
+
+type connection struct {
+	process           *Process
+	requests, replies *os.File
+}
+
+func (c connection) Read(p []byte) (int, error)  { return c.replies.Read(p) }
+func (c connection) Write(p []byte) (int, error) { return c.requests.Write(p) }
+
+func (c connection) Close() error {
+	err := c.requests.Close()
+	c.process.Stop()
+	return errors.Join(err, c.replies.Close())
+}
+
+func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File) (*Process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if p.command.Script == "" {
+		return nil, fault.New("invalid-command", "there is no command to run")
+	}
+	output, sink, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer sink.Close()
+
+	cmd := exec.Command(shell, append([]string{"-c", "--", p.command.Script, "sh"}, opts.Args...)...)
+	cmd.Dir = filepath.Join(opts.Root, filepath.FromSlash(p.command.Dir))
+	inherited := slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(p.unset, name) || slices.Contains(opts.Unset, name)
+	})
+	cmd.Env = slices.Concat(inherited, p.command.Env, opts.Env)
+	cmd.Stdout, cmd.Stderr = cmp.Or(stdout, sink), sink
+	if stdin != nil {
+		cmd.Stdin = stdin
+	}
+	process, err := supervise(ctx, cmd, output, opts)
+	if err != nil {
+		output.Close()
+		if _, missing := os.Stat(filepath.Clean(cmd.Dir)); missing != nil {
+			err = missing // exec blames the shell for a missing folder
+		}
+		return nil, fault.New("command-not-started", "cannot start %s: %w", brief(p.command.Script), err)
+	}
+	return process, nil
+}

@@ -1,0 +1,66 @@
+package command
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+	"unicode/utf8"
+)
+
+// tailSize is how much of a command's output is kept.
+const tailSize = 64 << 10
+
+// tail passes output on and keeps its end.
+type tail struct {
+	live  io.Writer
+	err   error // the first from live, which is then left alone
+	kept  []byte
+	total int64
+}
+
+// drain reads pipe until its end or its deadline.
+func (t *tail) drain(pipe *os.File) {
+	buffer := make([]byte, 512) // most commands say little
+	for {
+		n, err := pipe.Read(buffer)
+		t.add(buffer[:n])
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			// A slow live writer may have used up the time: take what the pipe still holds.
+			const largestPipe = 1 << 20
+			buffer = make([]byte, largestPipe)
+			_ = pipe.SetReadDeadline(time.Now().Add(linger))
+			n, _ = pipe.Read(buffer)
+			t.add(buffer[:n])
+		}
+		if err != nil {
+			return
+		}
+		if n == len(buffer) && n < tailSize {
+			buffer = make([]byte, tailSize)
+		}
+	}
+}
+
+func (t *tail) add(p []byte) {
+	if t.live != nil && t.err == nil && len(p) > 0 {
+		_, t.err = t.live.Write(p)
+	}
+	t.total += int64(len(p))
+	if len(t.kept) > 4*tailSize {
+		t.kept = append(t.kept[:0], t.kept[len(t.kept)-tailSize:]...)
+	}
+	t.kept = append(t.kept, p...)
+}
+
+// text returns the end of the output, from a whole character, and whether there was more.
+func (t *tail) text() (string, bool) {
+	if t.total <= tailSize {
+		return string(t.kept), false
+	}
+	end := t.kept[len(t.kept)-tailSize:]
+	for i := 1; i < utf8.UTFMax && !utf8.RuneStart(end[0]); i++ {
+		end = end[1:]
+	}
+	return string(end), true
+}
