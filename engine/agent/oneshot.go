@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"git-tenon/engine/command"
+	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
+)
+
+// OneShot is a command that starts afresh for each turn, with the prompt on
+// stdin. It has no stall timeout, since many print nothing until they end.
+type OneShot struct {
+	Permit *command.Permit
+	// TurnTimeout of 0 is no limit.
+	TurnTimeout time.Duration
+}
+
+// Start implements [Agent].
+func (o OneShot) Start(ctx context.Context, workspace Workspace) (Session, error) {
+	life, end := context.WithCancelCause(ctx)
+	return &oneShotSession{o, workspace, life, end}, nil
+}
+
+type oneShotSession struct {
+	OneShot
+	workspace Workspace
+	life      context.Context
+	end       context.CancelCauseFunc
+}
+
+func (s *oneShotSession) Turn(ctx context.Context, prompt string) error {
+	defer context.AfterFunc(ctx, func() { s.end(ctx.Err()) })()
+	defer limit(s.TurnTimeout, func() { s.end(turnTimedOut(s.TurnTimeout)) })()
+
+	options := s.workspace.options(&turnLog{out: s.workspace.Log, abort: s.end})
+	options.Stdin = strings.NewReader(prompt)
+	process, err := s.Permit.Start(s.life, options)
+	if err != nil {
+		return err
+	}
+	result, err := process.Wait()
+	switch {
+	case s.life.Err() != nil:
+		return context.Cause(s.life)
+	case err != nil || result.Passed():
+		return err
+	}
+	return exited(CodeFailed, result)
+}
+
+func (s *oneShotSession) Close() { s.end(nil) }
+
+// exited quotes the agent's last line, which is where a shell says "not found".
+func exited(code string, result command.Result) error {
+	message := "the agent " + result.Ending()
+	if tail := strings.TrimSpace(result.Tail); tail != "" {
+		message += ": " + quote(tail[strings.LastIndexByte(tail, '\n')+1:])
+	}
+	return fault.New(code, "%s", message).WithHint("read the agent's log")
+}
+
+func quote(s string) string { return text.Line(text.Cut(s, 400)) }
