@@ -37,7 +37,7 @@ func Load(path string) (*Brief, error) {
 // problems at once, as a fault that wraps a [*yamlfile.Error].
 func Parse(path string, data []byte) (*Brief, error) {
 	b := &Brief{Path: path, Config: defaults()}
-	source := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
 	if strings.ContainsRune(source, 0) {
 		return nil, invalid(b.problem(1, "the file has NUL bytes; save it as UTF-8 text"))
 	}

@@ -72,13 +72,16 @@ func TestRefusals(t *testing.T) {
 		"{% if true %}{% elsif atempt > 1 %}{% endif %}":                {`mean "attempt"`},
 		"{{ inputs | map: 'pth' }}{{ issue.title | append: suffix }}":   {"pth", "suffix"},
 		"{% if step == 'build' or issue.labels == empty %}{% endif %}":  {"whole step", "empty is not"},
-		"a\n{{ issue.title }":           {"W.md:2:", "not closed"},
-		"\n{% include 'go.mod' %}":      {"W.md:2:", "cannot include"},
-		"{% render 'go.mod' %}":         {"cannot render"},
-		"\n\n{% if attempt %}":          {"W.md:3:", "unterminated"},
-		"{% toll %}":                    {"toll"},
-		"{% comment %}":                 {"never ends"},
-		"{{ 99999999999999999999999 }}": {"W.md:1:"},
+		"a\n{{ issue.title }":                  {"W.md:2:", "not closed"},
+		"\n{% include 'go.mod' %}":             {"W.md:2:", "cannot include"},
+		"{% render 'go.mod' %}":                {"cannot render"},
+		"\n\n{% if attempt %}":                 {"W.md:3:", "unterminated"},
+		"{% toll %}":                           {"toll"},
+		"{% comment %}":                        {"never ends"},
+		"{{ 99999999999999999999999 }}":        {"W.md:1:"},
+		strings.Repeat("{{ {% a %}", 9999):     {"too many"},
+		strings.Repeat("{% a {{ b }}\n", 9999): {"too many"},
+		"---\ragent: {max_turns: 0}\r---\r":    {"W.md:2:", "max_turns"},
 	} {
 		_, err := Parse("W.md", []byte(source))
 		mentions(t, err, parts...)

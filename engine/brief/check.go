@@ -38,6 +38,9 @@ type checker struct {
 }
 
 func (b *Brief) checkBody() []yamlfile.Problem {
+	if line, found := tooManyUnclosed(b.Body); found {
+		return []yamlfile.Problem{b.problem(b.bodyLine+line, "too many {{ or {%% are not closed; close them")}
+	}
 	engine := newEngine()
 	c := &checker{brief: b, filters: engine.filters, scope: map[string]reflect.Type{}}
 	for name, field := range fieldsOf(reflect.TypeFor[Vars]()) {
@@ -153,4 +156,24 @@ func (c *checker) hide(name string, t reflect.Type) (restore func()) {
 			delete(c.scope, name)
 		}
 	}
+}
+
+// tooManyUnclosed keeps the library's scanner linear. For each opening without
+// a close it searches in vain: to the end of the line for {{, of the body for {%.
+func tooManyUnclosed(body string) (line int, found bool) {
+	lastClose := strings.LastIndex(strings.ReplaceAll(body, "%%", "  "), "%}")
+	searched, at := 0, 0
+	for source := range strings.Lines(body) {
+		open := source[strings.LastIndex(source, "}}")+1:]
+		searched += strings.Count(open, "{{") * len(open)
+		if at += len(source); at > lastClose {
+			open = body[max(at-len(source), lastClose):at]
+			searched += strings.Count(open, "{%") * (len(body) - at + len(open))
+		}
+		if searched > 2*yamlfile.MaxSize {
+			return line, true
+		}
+		line++
+	}
+	return 0, false
 }

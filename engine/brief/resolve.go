@@ -65,7 +65,7 @@ func loadInside(path string) (*Brief, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // it was only read
 	data, err := yamlfile.ReadFS(root.FS(), FileName, path)
 	if err != nil {
 		return nil, err
