@@ -62,7 +62,7 @@ func (c *Client) post(ctx context.Context, address *url.URL, request, reply any)
 // nothing was done. After any other failure a write may have happened.
 func (c *Client) call(ctx context.Context, method string, address *url.URL, body []byte, reply any) error {
 	for throttles := 0; ; throttles++ {
-		response, data, err := c.exchange(ctx, method, address, body)
+		response, data, err := c.exchange(ctx, method, address, body) //nolint:bodyclose // exchange has read and closed it
 		if err != nil {
 			return err
 		}

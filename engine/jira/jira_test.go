@@ -77,6 +77,10 @@ func TestReading(t *testing.T) {
 		if found, err := c.Issues(t.Context(), []string{"S-100", "S-999"}); err != nil || len(found) != 1 || !found[0].Done {
 			t.Errorf("by key: %v, %v", found, err)
 		}
+		site.Inject(jiratest.Fault{Status: 200, Body: `{"issues":[],"issueErrors":[{"errorMessage":"busy"}]}`})
+		if _, err := c.Issues(t.Context(), []string{"S-1"}); err == nil {
+			t.Error("an issue that could not be loaded counts as gone")
+		}
 	})
 }
 

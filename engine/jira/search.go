@@ -103,9 +103,17 @@ func (c *Client) fetch(ctx context.Context, keys []string) ([]Issue, error) {
 		Keys   []string `json:"issueIdsOrKeys"`
 		Fields []string `json:"fields"`
 	}{keys, issueFields()}
-	var reply struct{ Issues []wireIssue }
+	var reply struct {
+		Issues      []wireIssue
+		IssueErrors []struct{ ErrorMessage string }
+	}
 	if err := c.post(ctx, c.endpoint("issue", "bulkfetch"), request, &reply); err != nil {
 		return nil, err
+	}
+	// These issues could not be loaded just now, which must not be read as "gone".
+	if len(reply.IssueErrors) > 0 {
+		return nil, fault.New(CodeServer, "Jira could not load an issue: %s", c.quote(reply.IssueErrors[0].ErrorMessage)).
+			WithHint("try again later")
 	}
 	return c.appendIssues(nil, reply.Issues)
 }

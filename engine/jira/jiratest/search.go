@@ -61,12 +61,12 @@ func (s *Server) searchByOffset(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) bulkFetch(w http.ResponseWriter, r *http.Request) {
-	var request struct{ IssueIdsOrKeys, Fields []string }
+	var request struct{ IssueIDsOrKeys, Fields []string }
 	if !read(w, r, &request) {
 		return
 	}
 	found := slices.DeleteFunc(slices.Clone(s.issues), func(issue *Issue) bool {
-		return !slices.Contains(request.IssueIdsOrKeys, issue.Key)
+		return !slices.Contains(request.IssueIDsOrKeys, issue.Key)
 	})
 	reply(w, http.StatusOK, issuePage{Issues: s.encodeAll(found, request.Fields)})
 }
