@@ -67,6 +67,13 @@ func TestVerdictNamesTheRule(t *testing.T) {
 	}
 }
 
+func TestRunawayNestingIsRefused(t *testing.T) {
+	nested := strings.Repeat("( ", 10_000) + "ok" + strings.Repeat(" )", 10_000)
+	if got := testRules().Judge(nested); got.Decision != Ask || !strings.Contains(got.Reason, "too deeply") {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestLoadRules(t *testing.T) {
 	home := t.TempDir()
 	check(t, os.Mkdir(filepath.Join(home, "tenon"), 0o700))

@@ -78,12 +78,9 @@ func readRules(file string, read func(string) ([]byte, error)) (Rules, error) {
 }
 
 func ruleWords(match string) ([]string, bool) {
-	if len(match) > maxScript {
-		return nil, false
-	}
 	var words []string
 	plain := true
-	for parsed, err := range syntax.NewParser().WordsSeq(strings.NewReader(match)) {
+	for parsed, err := range syntax.NewParser().WordsSeq(shallow{strings.NewReader(match)}) {
 		word := readWord(parsed)
 		plain = plain && err == nil && !word.Dynamic
 		words = append(words, word.Text)

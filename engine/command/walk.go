@@ -1,7 +1,10 @@
 package command
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -65,7 +68,7 @@ func (w *walker) script(src string) {
 		// A shell runs the lines before a syntax error, so those count too. They are
 		// walked afterwards because a here-document is read after its statement.
 		var stmts []*syntax.Stmt
-		for stmt, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(strings.NewReader(src)) {
+		for stmt, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(shallow{strings.NewReader(src)}) {
 			if err != nil {
 				w.doubt("it cannot be parsed: " + err.Error())
 			}
@@ -77,6 +80,18 @@ func (w *walker) script(src string) {
 			syntax.Walk(stmt, w.visit)
 		}
 	}
+}
+
+// shallow feeds the parser until it has recursed too far. It has no limit of its own,
+// and 128 KiB of "(" would take a gigabyte of stack.
+type shallow struct{ source io.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	const maxFrames = 5000
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("it is nested too deeply")
+	}
+	return s.source.Read(p)
 }
 
 func (w *walker) visit(node syntax.Node) bool {
