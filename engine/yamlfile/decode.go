@@ -21,7 +21,7 @@ type decoder struct {
 // value decodes n into v, and records where v was written.
 func (d *decoder) value(n *yaml.Node, v reflect.Value, f field) bool {
 	ok := !d.Full() && d.convert(resolve(n), v, f)
-	d.places[v.Addr().Interface()] = place{node: n, given: true, failed: !ok}
+	d.places[v.Addr().Interface()] = place{node: n, key: f.written, given: true, failed: !ok}
 	return ok
 }
 
@@ -59,17 +59,22 @@ func (d *decoder) convert(n *yaml.Node, v reflect.Value, f field) bool {
 }
 
 func (d *decoder) structure(n *yaml.Node, v reflect.Value, f field) bool {
+	fields := d.fieldsOf(v.Type())
 	if n.Kind != yaml.MappingNode {
+		for _, f := range fields {
+			d.places[v.FieldByIndex(f.index).Addr().Interface()] = place{node: n, failed: true}
+		}
 		return d.mismatch(n, f, "a mapping with the keys "+text.List(d.keys(v.Type()), 6))
 	}
-	fields := d.fieldsOf(v.Type())
 	var misspelt []string
 	for _, p := range d.pairs(n) {
 		switch i := slices.IndexFunc(fields, func(f field) bool { return f.key == p.key.Value }); {
 		case i < 0 && !d.allowUnknown && !d.Full():
 			misspelt = append(misspelt, d.unknown(p.key, v))
 		case i >= 0 && !isNull(p.value):
-			d.value(p.value, v.FieldByIndex(fields[i].index), fields[i])
+			f := fields[i]
+			f.written = p.key
+			d.value(p.value, v.FieldByIndex(f.index), f)
 		}
 	}
 	for _, f := range fields {
@@ -101,8 +106,9 @@ func (d *decoder) mapping(n *yaml.Node, v reflect.Value, f field) bool {
 	if n.Kind != yaml.MappingNode {
 		return d.mismatch(n, f, "a mapping (name: value)")
 	}
-	pairs := slices.DeleteFunc(d.pairs(n), func(p pair) bool { return isNull(p.value) })
+	pairs := d.pairs(n)
 	if v.Kind() == reflect.Map {
+		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return isNull(p.value) })
 		v.Set(reflect.MakeMapWithSize(v.Type(), len(pairs)))
 	} else {
 		v.Set(reflect.MakeSlice(v.Type(), len(pairs), len(pairs)))
@@ -138,6 +144,8 @@ func (d *decoder) text(n *yaml.Node, v reflect.Value, f field) bool {
 	switch {
 	case n.Kind != yaml.ScalarNode || isNull(n):
 		return d.mismatch(n, f, "text (quoted, if it starts with { or [)")
+	case len(n.Value) > MaxText:
+		d.at(n, "%s is over the limit of 64 KiB a value; shorten it", f.key)
 	case !strings.HasPrefix(n.ShortTag(), "!!"):
 		d.at(n, "%s starts with !, which YAML reads as a tag; put the value in quotes", f.key)
 	case len(f.enum) > 0 && !slices.Contains(f.enum, n.Value):

@@ -54,7 +54,7 @@ type Doc struct {
 }
 
 type place struct {
-	node          *yaml.Node
+	node, key     *yaml.Node
 	given, failed bool
 }
 
@@ -72,6 +72,13 @@ func (d *Doc) Line(value any) int { return d.node(value).Line + d.offset }
 func (d *Doc) Errorf(value any, format string, args ...any) {
 	if !d.unreadable && !d.Failed(value) {
 		d.at(d.node(value), format, args...)
+	}
+}
+
+// KeyErrorf adds a problem at the key of a struct's field, if the file gives it.
+func (d *Doc) KeyErrorf(field any, format string, args ...any) {
+	if key := d.places[field].key; key != nil {
+		d.at(key, format, args...)
 	}
 }
 
@@ -104,7 +111,9 @@ func (d *Doc) node(value any) *yaml.Node {
 }
 
 func (d *Doc) at(n *yaml.Node, format string, args ...any) {
-	d.report(n.Line, n.Column, fmt.Sprintf(format, args...))
+	if !d.Full() {
+		d.report(n.Line, n.Column, fmt.Sprintf(format, args...))
+	}
 }
 
 func (d *Doc) report(line, column int, message string) {

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 )
 
 // field is a struct field's tags, which the decoder and the schema both follow.
@@ -13,6 +15,8 @@ type field struct {
 	required, hidden bool
 	enum             []string
 	min, max         *float64
+	// written is the key in the file, while the decoder is at it.
+	written *yaml.Node
 }
 
 func fieldsOf(t reflect.Type) []field {

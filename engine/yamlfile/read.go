@@ -6,8 +6,11 @@ import (
 	"os"
 )
 
-// MaxSize is the limit of a file, in bytes.
-const MaxSize = 1 << 20
+// The limits of a file and of one text value in it, in bytes.
+const (
+	MaxSize = 1 << 20
+	MaxText = 64 << 10
+)
 
 const tooLarge = "the file is over the limit of 1 MiB; shorten or split it"
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -73,11 +74,12 @@ func (g generator) item(t reflect.Type, f field) *Schema {
 	if t.Kind() != reflect.Struct || t.Name() == "" {
 		return g.inline(t, f)
 	}
-	if g.definitions[t.Name()] == nil {
-		g.definitions[t.Name()] = &Schema{}
-		g.definitions[t.Name()] = g.inline(t, f)
+	name := strings.TrimSuffix(t.Name(), "YAML")
+	if g.definitions[name] == nil {
+		g.definitions[name] = &Schema{}
+		g.definitions[name] = g.inline(t, f)
 	}
-	return &Schema{Ref: "#/definitions/" + t.Name()}
+	return &Schema{Ref: "#/definitions/" + name}
 }
 
 func (g generator) inline(t reflect.Type, f field) *Schema {

@@ -35,6 +35,7 @@ type Options struct {
 }
 
 // Map is a mapping that keeps its order, and whose keys and values have positions.
+// Each key declares something, so a null value is refused, not dropped.
 type Map[T any] []Entry[T]
 
 // Entry is one key of a [Map].
