@@ -1,5 +1,7 @@
 package guard
 
+import "slices"
+
 // Moment is when a guard starts to hold. Each moment includes those before it.
 type Moment string
 
@@ -25,6 +27,12 @@ type Spec struct {
 	Ref      string   `json:"ref,omitempty"`
 }
 
+// HoldsAt reports whether the guard must pass at that moment.
+func (s Spec) HoldsAt(moment Moment) bool {
+	order := []Moment{Commit, Push, Exit}
+	return slices.Index(order, s.Enforce) <= slices.Index(order, moment)
+}
+
 // Type describes one kind of guard: how it is written and how it is checked.
 type Type struct {
 	Name string
@@ -35,27 +43,30 @@ type Type struct {
 	Required, Optional, OneOf []string
 	// Late marks a guard that only further commits or a push can make true.
 	Late bool
+
+	// check returns nil when the guard passes. It leaves the Code to [Check].
+	check func(Spec, Situation) (*Blocker, error)
 }
 
 // Types lists every kind of guard.
 func Types() []Type {
 	return []Type{
-		{Name: "required-output", Required: []string{"path"}},
-		{Name: "field-nonempty", Required: []string{"field"}},
-		{Name: "field-equals", Required: []string{"field", "value"}},
-		{Name: "field-in", Required: []string{"field", "values"}},
-		{Name: "file-exists", OneOf: []string{"field", "path"}},
-		{Name: "build-head-unchanged", Optional: []string{"field"}},
-		{Name: "tasks-at-least", Required: []string{"n"}},
-		{Name: "tasks-through-step", Late: true},
-		{Name: "dependencies-ended", Late: true},
-		{Name: "not-afk-queued", Late: true},
-		{Name: "spec-migration-applied"},
-		{Name: "allowed-paths", Required: []string{"paths"}},
-		{Name: "protected-paths", Required: []string{"paths"}},
-		{Name: "command", Required: []string{"run"}, Optional: []string{"paths", "timeout_s"}},
-		{Name: "chain", Required: []string{"ref"}},
-		{Name: "skills-ran", Late: true},
+		requiredOutput(),
+		fieldNonempty(),
+		fieldEquals(),
+		fieldIn(),
+		fileExists(),
+		buildHeadUnchanged(),
+		tasksAtLeast(),
+		tasksThroughStep(),
+		dependenciesEnded(),
+		notAFKQueued(),
+		specMigrationApplied(),
+		allowedPaths(),
+		protectedPaths(),
+		command(),
+		chain(),
+		skillsRan(),
 	}
 }
 
