@@ -4,6 +4,7 @@ package pattern
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -38,10 +39,16 @@ func Validate(source string) error {
 type Pattern struct {
 	shown string
 	glob  string
+	// wild is where shown has its first wildcard, or -1.
+	wild int
 }
 
 // New binds a valid source to a Change's name, which always stands for itself.
 func New(source, change string) Pattern {
+	wild := strings.IndexAny(source, "*?")
+	if wild >= 0 {
+		wild += strings.Count(source[:wild], placeholder) * (len(change) - len(placeholder))
+	}
 	parts := strings.Split(source, placeholder)
 	for i, part := range parts {
 		parts[i] = literal(part, `[]{}\`)
@@ -49,8 +56,12 @@ func New(source, change string) Pattern {
 	return Pattern{
 		shown: strings.ReplaceAll(source, placeholder, change),
 		glob:  strings.Join(parts, literal(change, `[]{}\*?`)),
+		wild:  wild,
 	}
 }
+
+// Literal returns the pattern that matches path and nothing else.
+func Literal(path string) Pattern { return New(placeholder, path) }
 
 func literal(s, special string) string {
 	var out strings.Builder
@@ -69,11 +80,29 @@ func (p Pattern) Match(path string) bool { return doublestar.MatchUnvalidated(p.
 // Root returns the leading segments that hold no wildcard, and whether they are
 // the whole pattern. Every match is that path or lies below it.
 func (p Pattern) Root() (root string, exact bool) {
-	wild := strings.IndexAny(p.shown, "*?")
-	if wild < 0 {
+	if p.wild < 0 {
 		return p.shown, true
 	}
-	return p.shown[:max(strings.LastIndexByte(p.shown[:wild], '/'), 0)], false
+	return p.shown[:max(strings.LastIndexByte(p.shown[:p.wild], '/'), 0)], false
+}
+
+// Exists reports whether anything in fsys matches.
+func (p Pattern) Exists(fsys fs.FS) (bool, error) {
+	if p.wild < 0 {
+		file, err := fsys.Open(p.shown)
+		if errors.Is(err, fs.ErrNotExist) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		return true, file.Close()
+	}
+	err := doublestar.GlobWalk(fsys, p.glob, func(string, fs.DirEntry) error { return fs.ErrExist },
+		doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow())
+	if errors.Is(err, fs.ErrExist) {
+		return true, nil
+	}
+	return false, err
 }
 
 func (p Pattern) String() string { return p.shown }

@@ -1,0 +1,83 @@
+package gitstate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// FileChange is one path on which two trees differ. A rename is two of them.
+type FileChange struct {
+	Path             string
+	OldMode, NewMode Mode
+	Old, New         ID
+}
+
+func rawDiff(command string, rest ...string) []string {
+	return append([]string{command, "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}, rest...)
+}
+
+// DiffTrees compares two trees or commits, either of which may be "" for nothing.
+func (r *Repo) DiffTrees(from, to ID) ([]FileChange, error) {
+	if from == to {
+		return nil, nil
+	}
+	return r.diff(rawDiff("diff-tree", r.orEmpty(from), r.orEmpty(to)))
+}
+
+// DiffIndex compares a tree or commit with what a commit made now would hold.
+// In a hook that is the index that git has prepared for this very commit.
+func (r *Repo) DiffIndex(from ID) ([]FileChange, error) {
+	return r.diff(rawDiff("diff-index", "--cached", "--ita-invisible-in-index", r.orEmpty(from), "--"))
+}
+
+func (r *Repo) diff(args []string) ([]FileChange, error) {
+	if err := r.store.flush(); err != nil {
+		return nil, err
+	}
+	out, err := r.scratch.reader(r.git).run(args...)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := parseRawDiff(out)
+	return changes[""], err
+}
+
+// DiffCommits compares each commit with its parent. A merge has no changes.
+func (r *Repo) DiffCommits(commits []ID) (map[ID][]FileChange, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
+	out, err := r.git.input(idLines(commits)).run(rawDiff("diff-tree", "--root", "--stdin")...)
+	if err != nil {
+		return nil, err
+	}
+	return parseRawDiff(out)
+}
+
+// parseRawDiff groups changes under the commit id printed before them, if any.
+func parseRawDiff(out []byte) (map[ID][]FileChange, error) {
+	changes := map[ID][]FileChange{}
+	var commit ID
+	for fields := records(out, "\x00"); len(fields) > 0; fields = fields[1:] {
+		meta, isChange := strings.CutPrefix(fields[0], ":")
+		if !isChange {
+			commit = ID(fields[0])
+			continue
+		}
+		parts := strings.Split(meta, " ")
+		if len(parts) != 5 || len(fields) < 2 {
+			return nil, fmt.Errorf("cannot read git's diff line %q", fields[0])
+		}
+		fields = fields[1:]
+		changes[commit] = append(changes[commit], FileChange{
+			Path:    fields[0],
+			OldMode: parseMode(parts[0]), NewMode: parseMode(parts[1]),
+			Old: ParseID(parts[2]), New: ParseID(parts[3]),
+		})
+	}
+	for _, list := range changes {
+		slices.SortFunc(list, func(a, b FileChange) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return changes, nil
+}

@@ -1,0 +1,48 @@
+package gitstate
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// MakeLocalDir creates [Repo.LocalDir], as widely writable as the repository is.
+func (r *Repo) MakeLocalDir() error {
+	_, err := makeDirLike(r.LocalDir(), r.CommonDir)
+	return err
+}
+
+// Lock waits for the repository's one writer's lock. The operating system
+// releases it when the process dies, so it is never stale.
+func (r *Repo) Lock() (unlock func(), err error) {
+	if err := r.MakeLocalDir(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(r.LocalDir(), "lock"), flock.SetPermissions(0o666))
+	if err := lock.Lock(); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil // closing the file is what unlocks it
+}
+
+// WriteLocal replaces a file in [Repo.LocalDir] at one stroke.
+func (r *Repo) WriteLocal(name string, data []byte) error {
+	mode, err := makeDirLike(r.LocalDir(), r.CommonDir)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(r.LocalDir(), "tmp-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Chmod(mode&0o666), file.Close()); err == nil {
+		err = os.Rename(file.Name(), filepath.Join(r.LocalDir(), name))
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}

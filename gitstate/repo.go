@@ -1,0 +1,163 @@
+// Package gitstate is the only package that talks to git. git itself does
+// discovery, config, refs, the index, history and transport; go-git builds and
+// parses objects. It knows nothing of Workflows and imports nothing of ours.
+package gitstate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrNotRepository means that git found no repository.
+var ErrNotRepository = errors.New("not inside a git repository")
+
+// Repo is an open repository. Its methods may be called concurrently.
+//
+// The branch and the configuration are those at the time of opening, so a
+// long-running program opens a Repo for each piece of work.
+type Repo struct {
+	// GitDir is this worktree's own folder and CommonDir the one all share.
+	GitDir, CommonDir string
+	// WorkTree is empty in a bare repository and inside .git.
+	WorkTree string
+	// Prefix leads from WorkTree to the folder that was opened.
+	Prefix string
+	// HooksDir is where git looks for hooks.
+	HooksDir string
+	Bare     bool
+	// Branch is the short name of the branch checked out, or "" when detached.
+	Branch string
+
+	git        runner
+	objectsDir string
+	indexFile  string
+	sha256     bool
+	config     configCache
+	batch      *batch
+	store      objectStore
+	scratch    scratchDir
+}
+
+// Open finds the repository around dir as git would, honouring the variables
+// that git sets for hooks.
+func Open(dir string) (*Repo, error) { return open(runner{dir: dir, env: os.Environ()}) }
+
+// OpenWorktree opens another working tree, undisturbed by the variables that
+// point at this one.
+func (r *Repo) OpenWorktree(dir string) (*Repo, error) {
+	local, err := r.LocalEnvVars()
+	if err != nil {
+		return nil, err
+	}
+	env := slices.DeleteFunc(slices.Clone(r.git.env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(local, name)
+	})
+	return open(runner{dir: dir, env: env})
+}
+
+func open(git runner) (*Repo, error) {
+	r := &Repo{git: git, batch: &batch{git: git}}
+
+	// Nearly every command needs all three processes, so they start together.
+	// The errors of these two come again where their results are used.
+	go r.config.get(git) //nolint:errcheck
+	go r.batch.warm()    //nolint:errcheck
+	if err := r.discover(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	r.store = &looseStore{repo: r}
+	if r.sha256 {
+		r.store = plumbingStore{repo: r}
+	}
+	return r, nil
+}
+
+func (r *Repo) discover() error {
+	common := []string{
+		"rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
+		"--git-path", "objects", "--git-path", "index", "--git-path", "hooks",
+		"--show-object-format", "--is-bare-repository",
+	}
+	head := []string{"--quiet", "--verify", "--symbolic-full-name", "HEAD"}
+	want := 9
+	out, err := r.git.run(slices.Concat(common, []string{"--show-toplevel", "--show-prefix"}, head)...)
+	if says(err, "must be run in a work tree") {
+		want = 7
+		out, err = r.git.run(slices.Concat(common, head)...)
+	}
+	unborn := exitedWith(err, 1)
+	if says(err, "not a git repository") {
+		return ErrNotRepository
+	} else if err != nil && !unborn {
+		return err
+	}
+	if unborn {
+		name, err := r.git.run("symbolic-ref", "HEAD")
+		if err != nil {
+			return err
+		}
+		out = append(out, name...)
+	}
+
+	fields := lines(out)
+	if len(fields) != want+1 {
+		return fmt.Errorf("cannot read git rev-parse's answer %q", out)
+	}
+	r.GitDir, r.CommonDir, r.objectsDir, r.indexFile, r.HooksDir = fields[0], fields[1], fields[2], fields[3], fields[4]
+	r.sha256, r.Bare = fields[5] == "sha256", fields[6] == "true"
+	if name, ok := strings.CutPrefix(fields[want], BranchPrefix); ok {
+		r.Branch = name
+	}
+	if want == 9 {
+		r.WorkTree, r.Prefix = fields[7], fields[8]
+		r.moveToTop()
+	}
+	return nil
+}
+
+// moveToTop makes later commands run at the top of the working tree, where
+// paths mean what our callers mean by them.
+func (r *Repo) moveToTop() {
+	r.git.dir = r.WorkTree
+	r.git.env = slices.Clone(r.git.env)
+	for i, pair := range r.git.env {
+		switch name, _, _ := strings.Cut(pair, "="); name {
+		case "GIT_DIR":
+			r.git.env[i] = name + "=" + r.GitDir
+		case "GIT_WORK_TREE":
+			r.git.env[i] = name + "=" + r.WorkTree
+		}
+	}
+}
+
+// Close ends the repository's child process and removes its temporary objects.
+func (r *Repo) Close() {
+	if r.store != nil {
+		_ = r.store.flush() // an object that no ref names is not missed
+	}
+	r.batch.close()
+	r.scratch.remove()
+}
+
+// LocalDir is the folder for what belongs to this clone alone. It may not exist yet.
+func (r *Repo) LocalDir() string { return filepath.Join(r.CommonDir, "tenon") }
+
+// LocalEnvVars names the variables that tie a process to one repository.
+func (r *Repo) LocalEnvVars() ([]string, error) {
+	out, err := r.git.run("rev-parse", "--local-env-vars")
+	return lines(out), err
+}
+
+// Shallow reports whether part of the history was never fetched.
+func (r *Repo) Shallow() bool { return exists(filepath.Join(r.CommonDir, "shallow")) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

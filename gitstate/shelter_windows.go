@@ -1,0 +1,10 @@
+package gitstate
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+func shelter(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
