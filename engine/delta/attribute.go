@@ -1,0 +1,259 @@
+package delta
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-tenon/gitstate"
+)
+
+// UnknownError means that git has kept nothing that says whose some commits are.
+type UnknownError struct {
+	// Commits are those in doubt, oldest first.
+	Commits []gitstate.Commit
+}
+
+func (e *UnknownError) Error() string {
+	if len(e.Commits) == 0 {
+		return "attribution is unknown: the commit that this Change started from is gone"
+	}
+	first, last := e.Commits[0].ID, e.Commits[len(e.Commits)-1].ID
+	if first == last {
+		return fmt.Sprintf("attribution is unknown: nothing says whether commit %s is this Change's own work", first.Short())
+	}
+	return fmt.Sprintf("attribution is unknown: nothing says whether %d commits, from %s to %s, are this Change's own work",
+		len(e.Commits), first.Short(), last.Short())
+}
+
+// attribute corrects the first guess, that the own commits are those ahead of
+// the base. That is wrong once the base has taken some of them in.
+func (w *Work) attribute(scope Scope) error {
+	baseMoved := slices.ContainsFunc(w.floor, func(id gitstate.ID) bool { return !slices.Contains(scope.Floor, id) })
+	if !baseMoved && !scope.OnBase {
+		return nil
+	}
+	last, err := scope.Last()
+	if err != nil {
+		return err
+	}
+	if !scope.OnBase && scope.Claimed == nil && len(last.Commits) > 0 && len(Recognise(w.Commits, last.Commits[:1])) > 0 {
+		return nil // the oldest own commit is still ahead, so all are
+	}
+
+	var arrived gitstate.Range
+	if baseMoved {
+		floor, err := w.repo.Describe(scope.Floor...)
+		if err != nil {
+			return err
+		}
+		if len(floor) == 0 && len(scope.Floor) > 0 {
+			return w.floorGone(scope)
+		}
+		if scope.OnBase && w.skipAmendedFloor(floor) {
+			return nil
+		}
+		if arrived, err = w.repo.Range(w.floor, scope.Floor); err != nil {
+			return err
+		}
+	}
+	a := attribution{repo: w.repo, scope: scope, last: last, ahead: w.Commits, arrived: arrived.Commits}
+	if err := a.decide(); err != nil {
+		return err
+	}
+	return w.keepOwn(&a)
+}
+
+func (w *Work) floorGone(scope Scope) error {
+	switch {
+	case !scope.OnBase:
+		return nil
+	case w.repo.Shallow():
+		return ErrShallow
+	default:
+		return &UnknownError{}
+	}
+}
+
+// skipAmendedFloor notices that the commit on which the Change started was
+// amended. Only what the amend added is own work, so the old one stays the floor.
+func (w *Work) skipAmendedFloor(floor []gitstate.Commit) bool {
+	for _, old := range floor {
+		for i, commit := range w.Commits {
+			if commit.Author.Email == old.Author.Email && commit.Author.When.Equal(old.Author.When) &&
+				(slices.Equal(commit.Parents, old.Parents) || commit.Subject == old.Subject) {
+				w.floor, w.Commits = []gitstate.ID{old.ID}, w.Commits[i:]
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// keepOwn narrows the work to the commits that were found to be own.
+func (w *Work) keepOwn(a *attribution) (err error) {
+	if !slices.ContainsFunc(a.arrived, a.isOwn) && !slices.ContainsFunc(a.ahead, func(c gitstate.Commit) bool { return !a.isOwn(c) }) {
+		return nil
+	}
+	w.Commits, w.floor = nil, nil
+	onOwn := map[gitstate.ID]bool{}
+	for _, commit := range a.all() {
+		restsOnOwn := slices.ContainsFunc(commit.Parents, func(id gitstate.ID) bool { return onOwn[id] })
+		onOwn[commit.ID] = restsOnOwn || a.isOwn(commit)
+		if !a.isOwn(commit) {
+			w.interleaved = w.interleaved || restsOnOwn
+			continue
+		}
+		w.Commits = append(w.Commits, commit)
+		for _, parent := range commit.Parents {
+			if !onOwn[parent] {
+				w.floor = append(w.floor, parent)
+			}
+		}
+	}
+	for _, tip := range append([]gitstate.ID{w.source.Tip}, w.source.MergeHeads...) {
+		if !onOwn[tip] {
+			w.floor = append(w.floor, tip)
+		}
+	}
+	w.floor, err = w.repo.Newest(w.floor)
+	return err
+}
+
+// attribution sorts commits into own and others'.
+type attribution struct {
+	repo  *gitstate.Repo
+	scope Scope
+	last  *Snapshot
+	// ahead are not in the base; arrived have come into it since the last record.
+	ahead, arrived []gitstate.Commit
+	// own has an answer for each commit that is decided.
+	own map[gitstate.ID]bool
+}
+
+func (a *attribution) all() []gitstate.Commit       { return slices.Concat(a.arrived, a.ahead) }
+func (a *attribution) isOwn(c gitstate.Commit) bool { return a.own[c.ID] }
+
+func (a *attribution) undecided(commits []gitstate.Commit) []gitstate.Commit {
+	return slices.DeleteFunc(slices.Clone(commits), func(c gitstate.Commit) bool {
+		_, decided := a.own[c.ID]
+		return decided
+	})
+}
+
+// settle gives an answer for those of the commits that have none yet.
+func (a *attribution) settle(commits []gitstate.Commit, own bool) {
+	for _, commit := range a.undecided(commits) {
+		a.own[commit.ID] = own
+	}
+}
+
+// decide asks each witness in turn, the most reliable first.
+func (a *attribution) decide() error {
+	a.own = map[gitstate.ID]bool{}
+	for id := range a.scope.Claimed {
+		a.own[id] = true
+	}
+	// Listed first, a rewritten commit that is still ahead gets its key before a look-alike in the base.
+	for id := range Recognise(slices.Concat(a.ahead, a.arrived), a.last.Commits) {
+		a.own[id] = true
+	}
+	if !a.scope.OnBase {
+		a.settle(a.ahead, true)
+	}
+	a.settle(reachable(a.all(), a.last.Settled, nil), false)
+
+	noted, err := a.scope.Noted(gitstate.Range{Commits: a.undecided(a.all())}.IDs())
+	if err != nil {
+		return err
+	}
+	for id, own := range noted {
+		a.own[id] = own
+	}
+	a.settle(a.ahead, true)
+	if len(a.undecided(a.arrived)) == 0 {
+		return nil
+	}
+
+	complete, err := a.askReflog()
+	if err != nil {
+		return err
+	}
+	if complete || a.scope.Claimed != nil {
+		a.settle(a.arrived, false)
+	}
+	if doubtful := a.doubtful(); len(doubtful) > 0 {
+		return &UnknownError{Commits: doubtful}
+	}
+	return nil
+}
+
+// askReflog marks the commits that were made on the branch in this clone, and
+// reports whether the reflog reaches back to the last record.
+func (a *attribution) askReflog() (complete bool, err error) {
+	entries, err := a.repo.Reflog(a.scope.Branch)
+	if err != nil {
+		return false, err
+	}
+	made := map[gitstate.ID]bool{}
+	for _, entry := range entries {
+		verb, detail, _ := strings.Cut(entry.Reason, ": ")
+		complete = complete || entry.ID == a.last.Tip || a.last.Tip == "" && verb == "commit (initial)"
+		switch _, onto, rebased := strings.Cut(detail, " onto "); {
+		case strings.HasPrefix(verb, "commit"), verb == "cherry-pick", verb == "revert", verb == "am":
+			made[entry.ID] = true
+		case strings.HasPrefix(detail, "Merge made by"):
+			made[entry.ID] = true
+		case rebased && strings.HasSuffix(verb, "(finish)"):
+			for _, commit := range reachable(a.all(), []gitstate.ID{entry.ID}, []gitstate.ID{gitstate.ID(onto)}) {
+				made[commit.ID] = true
+			}
+		}
+	}
+	a.settle(slices.DeleteFunc(slices.Clone(a.arrived), func(c gitstate.Commit) bool { return !made[c.ID] }), true)
+	return complete, nil
+}
+
+// doubtful lists the undecided commits that could be own work.
+func (a *attribution) doubtful() []gitstate.Commit {
+	doubtful := slices.DeleteFunc(a.undecided(a.arrived), gitstate.Commit.IsMerge)
+	if a.scope.OnBase {
+		return doubtful
+	}
+	if len(a.ahead) > 0 && !slices.ContainsFunc(a.arrived, a.isOwn) {
+		return nil // no sign of an early merge: the branch took in its base
+	}
+	// On a branch of its own, work since the last record descends from that record.
+	later := map[gitstate.ID]bool{a.last.Tip: true}
+	for _, commit := range a.arrived {
+		if slices.ContainsFunc(commit.Parents, func(id gitstate.ID) bool { return later[id] }) {
+			later[commit.ID] = true
+		}
+	}
+	if len(later) == 1 && !slices.Contains(gitstate.Range{Commits: a.all()}.IDs(), a.last.Tip) {
+		return doubtful // unless that record's commit was rewritten
+	}
+	return slices.DeleteFunc(doubtful, func(c gitstate.Commit) bool { return !later[c.ID] })
+}
+
+// reachable lists those of commits, which has parents first, that can be
+// reached from include and not from exclude.
+func reachable(commits []gitstate.Commit, include, exclude []gitstate.ID) []gitstate.Commit {
+	in, out := map[gitstate.ID]bool{}, map[gitstate.ID]bool{}
+	for _, id := range include {
+		in[id] = true
+	}
+	for _, id := range exclude {
+		out[id] = true
+	}
+	var found []gitstate.Commit
+	for _, commit := range slices.Backward(commits) {
+		for _, parent := range commit.Parents {
+			in[parent], out[parent] = in[parent] || in[commit.ID], out[parent] || out[commit.ID]
+		}
+		if in[commit.ID] && !out[commit.ID] {
+			found = append(found, commit)
+		}
+	}
+	return found
+}

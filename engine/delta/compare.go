@@ -1,0 +1,181 @@
+package delta
+
+import (
+	"cmp"
+	"slices"
+
+	"git-tenon/engine/text"
+	"git-tenon/gitstate"
+)
+
+// File is a path on which the work differs from a snapshot.
+type File struct {
+	Path   text.RawPath `json:"path"`
+	Status Status       `json:"status"`
+	// Old is the blob that it was, and Blob the one that it is.
+	OldMode gitstate.Mode `json:"old_mode,omitzero"`
+	Old     gitstate.ID   `json:"old,omitempty"`
+	Mode    gitstate.Mode `json:"mode,omitzero"`
+	Blob    gitstate.ID   `json:"blob,omitempty"`
+	// OldBase and Base are the base's blobs then and now, where the snapshot
+	// knew the path.
+	OldBase gitstate.ID `json:"old_base,omitempty"`
+	Base    gitstate.ID `json:"base,omitempty"`
+	// Skill is the skill that wrote it, where that is known.
+	Skill string `json:"skill,omitempty"`
+
+	// then is the snapshot's entry, if it has one.
+	then *Entry
+}
+
+// Paths lists the files' paths.
+func Paths(files []File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = string(file.Path)
+	}
+	return paths
+}
+
+// Differences lists the paths on which the work no longer agrees with a
+// snapshot. They agree on a path when it has the same blob, or when the base
+// changed it too and the same lines are added and removed.
+func (w *Work) Differences(since *Snapshot) ([]File, error) {
+	entries, err := w.entries()
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	var rebased []*Entry
+	for i := range entries {
+		now := entries[i]
+		then := find(since.Entries, now.Path)
+		switch {
+		case then == nil:
+			files = append(files, File{Path: now.Path, Status: now.Status, OldMode: now.BaseMode, Old: now.Base, Mode: now.Mode, Blob: now.New})
+		case then.New == now.New && sameMode(then, &now):
+		case then.Base != now.Base && then.Lines != "" && sameMode(then, &now):
+			rebased = append(rebased, &now)
+		default:
+			files = append(files, changed(then, &now))
+		}
+	}
+	if err := w.hash(rebased); err != nil {
+		return nil, err
+	}
+	for _, now := range rebased {
+		if then := find(since.Entries, now.Path); then.Lines != now.Lines {
+			files = append(files, changed(then, now))
+		}
+	}
+
+	dropped, err := w.dropped(since, entries)
+	if err != nil {
+		return nil, err
+	}
+	if files, err = w.withoutBaseRenames(files, dropped, entries); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	if w.interleaved {
+		return w.withoutUntouched(files, since)
+	}
+	return files, nil
+}
+
+// sameMode also holds when the mode differs only because the base changed it.
+func sameMode(a, b *Entry) bool {
+	return a.Mode == b.Mode || a.Mode == a.BaseMode && b.Mode == b.BaseMode
+}
+
+func changed(then, now *Entry) File {
+	return File{
+		Path: then.Path, Status: statusOf(then.New, now.New), then: then,
+		OldMode: then.Mode, Old: then.New, Mode: now.Mode, Blob: now.New, OldBase: then.Base, Base: now.Base,
+	}
+}
+
+// dropped lists the snapshot's paths that the work no longer changes, but for
+// those where the base now has the very same.
+func (w *Work) dropped(since *Snapshot, entries []Entry) ([]File, error) {
+	var files []File
+	for i := range since.Entries {
+		then := &since.Entries[i]
+		if find(entries, then.Path) != nil {
+			continue
+		}
+		found, err := w.Content.Stat(string(then.Path))
+		if err != nil {
+			return nil, err
+		}
+		if found.Mode == gitstate.ModeTree {
+			found.Mode = 0
+		}
+		if found.ID != then.New || found.Mode != then.Mode {
+			files = append(files, changed(then, &Entry{Base: found.ID, New: found.ID, Mode: found.Mode}))
+		}
+	}
+	return files, nil
+}
+
+// withoutBaseRenames joins files and dropped, leaving out each pair that is one
+// edit which git carried along when the base renamed its file.
+func (w *Work) withoutBaseRenames(files, dropped []File, entries []Entry) ([]File, error) {
+	vanished := map[string][]text.RawPath{}
+	for _, file := range dropped {
+		if file.Status == Deleted && file.then.Lines != "" {
+			vanished[file.then.Lines] = append(vanished[file.then.Lines], file.Path)
+		}
+	}
+	var appeared []*Entry
+	for _, file := range files {
+		if len(vanished) > 0 && file.then == nil && file.Status == Modified {
+			appeared = append(appeared, new(*find(entries, file.Path)))
+		}
+	}
+	if err := w.hash(appeared); err != nil {
+		return nil, err
+	}
+	carried := map[text.RawPath]bool{}
+	for _, entry := range appeared {
+		if from := vanished[entry.Lines]; len(from) > 0 && entry.Mode == entry.BaseMode {
+			carried[entry.Path], carried[from[0]], vanished[entry.Lines] = true, true, from[1:]
+		}
+	}
+	return slices.DeleteFunc(append(files, dropped...), func(file File) bool { return carried[file.Path] }), nil
+}
+
+// withoutUntouched leaves out what differs only because it is now measured
+// commit by commit: paths that none but the snapshot's own commits touch.
+func (w *Work) withoutUntouched(files []File, since *Snapshot) ([]File, error) {
+	known := Recognise(w.Commits, since.Commits)
+	kept := map[string]bool{}
+	for id, old := range known {
+		kept[old.Key] = kept[old.Key] || id == old.ID
+	}
+	touched, err := w.touchedBy(func(id gitstate.ID) bool { return known[id].ID != id })
+	return slices.DeleteFunc(files, func(file File) bool {
+		return !touched[file.Path] && (file.then == nil || kept[file.then.By])
+	}), err
+}
+
+// touchedBy returns the paths of the chosen own commits and of the staged changes.
+func (w *Work) touchedBy(chosen func(gitstate.ID) bool) (map[text.RawPath]bool, error) {
+	changes, err := w.changes()
+	if err != nil {
+		return nil, err
+	}
+	pending, err := w.pending()
+	paths := map[text.RawPath]bool{}
+	for _, change := range pending {
+		paths[text.RawPath(change.Path)] = true
+	}
+	for id, list := range changes {
+		if chosen(id) {
+			for _, change := range list {
+				paths[text.RawPath(change.Path)] = true
+			}
+		}
+	}
+	return paths, err
+}

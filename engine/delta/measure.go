@@ -1,0 +1,161 @@
+package delta
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"git-tenon/gitstate"
+)
+
+// ErrShallow means that the commits beneath the work were never fetched.
+var ErrShallow = errors.New("this shallow clone lacks the commit that the work started from")
+
+// Source is the content to be judged.
+type Source struct {
+	// Tip is a commit, or "" before the first one.
+	Tip gitstate.ID
+	// Staged judges what a commit on top of Tip would hold, with MergeHeads as
+	// its further parents.
+	Staged     bool
+	MergeHeads []gitstate.ID
+}
+
+// Scope is what is known about where a Change's own commits are.
+type Scope struct {
+	// Bases are the tips of the base branch, local and remote.
+	Bases []gitstate.ID
+	// Floor has commits that were beneath the work when it was last recorded.
+	Floor []gitstate.ID
+	// Branch is the Change's branch, and OnBase says that this is the base itself.
+	Branch string
+	OnBase bool
+	// Last loads the latest snapshot. When it is nil, whatever the base has is
+	// taken to be others' work.
+	Last func() (*Snapshot, error)
+	// Noted says, of those commits that have a note, whether it names this Change.
+	Noted func([]gitstate.ID) (map[gitstate.ID]bool, error)
+	// Claimed, unless nil, is the user's word on which commits are own. It settles
+	// every commit that nothing else decides.
+	Claimed map[gitstate.ID]bool
+}
+
+// Work is a Change's own work as the repository shows it now.
+type Work struct {
+	// Commits are the own commits, oldest first.
+	Commits []gitstate.Commit
+	// Content is the whole of what is judged.
+	Content *gitstate.Content
+
+	repo           *gitstate.Repo
+	source         Source
+	floor, settled []gitstate.ID
+	// interleaved says that others' commits lie on top of own ones, so that no
+	// single commit is there to diff against.
+	interleaved bool
+	// recorded is set when the commits are gone and a snapshot stands in.
+	recorded *Snapshot
+	entries  func() ([]Entry, error)
+	changes  func() (map[gitstate.ID][]gitstate.FileChange, error)
+}
+
+// ContentOf returns the files of a source without measuring anything.
+func ContentOf(repo *gitstate.Repo, source Source) *gitstate.Content {
+	if source.Staged {
+		return repo.StagedContent(source.Tip)
+	}
+	return repo.ContentOf(source.Tip)
+}
+
+// Measure finds the Change's own commits beneath source, whose files content
+// holds. The entries are computed when first asked for.
+func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.Content) (*Work, error) {
+	tips := slices.DeleteFunc(append([]gitstate.ID{source.Tip}, source.MergeHeads...), func(id gitstate.ID) bool { return id == "" })
+	ahead, err := repo.Range(tips, slices.Concat(scope.Bases, scope.Floor))
+	if err != nil {
+		return nil, err
+	}
+	if repo.Shallow() && slices.ContainsFunc(ahead.Commits, isRoot) {
+		return nil, ErrShallow
+	}
+	beneath := ahead.Boundary
+	for _, tip := range tips {
+		if !slices.Contains(ahead.IDs(), tip) && !slices.Contains(beneath, tip) {
+			beneath = append(beneath, tip)
+		}
+	}
+	if beneath, err = repo.Newest(beneath); err != nil {
+		return nil, err
+	}
+
+	w := &Work{repo: repo, source: source, Content: content, Commits: ahead.Commits, floor: beneath, settled: beneath}
+	w.entries = sync.OnceValues(w.diff)
+	w.changes = sync.OnceValues(func() (map[gitstate.ID][]gitstate.FileChange, error) {
+		return repo.DiffCommits(gitstate.Range{Commits: w.Commits}.IDs())
+	})
+	if scope.Last == nil {
+		return w, nil
+	}
+	return w, w.attribute(scope)
+}
+
+func isRoot(commit gitstate.Commit) bool { return len(commit.Parents) == 0 }
+
+// FromSnapshot stands a snapshot in for work whose commits are gone, laying its
+// files over the commit base.
+func FromSnapshot(repo *gitstate.Repo, snapshot *Snapshot, base gitstate.ID) *Work {
+	overlay := make([]gitstate.FileChange, len(snapshot.Entries))
+	for i, entry := range snapshot.Entries {
+		overlay[i] = gitstate.FileChange{Path: string(entry.Path), NewMode: entry.Mode, New: entry.New}
+	}
+	return &Work{
+		repo: repo, source: Source{Tip: snapshot.Tip}, Content: repo.ContentOf(base, overlay...), recorded: snapshot,
+		entries: func() ([]Entry, error) { return snapshot.Entries, nil },
+		changes: func() (map[gitstate.ID][]gitstate.FileChange, error) { return nil, nil },
+	}
+}
+
+// Entries lists what the work did to each path, sorted by path.
+func (w *Work) Entries() ([]Entry, error) { return w.entries() }
+
+// Touches reports whether the work changes path.
+func (w *Work) Touches(path string) (bool, error) {
+	entries, err := w.entries()
+	return (&Snapshot{Entries: entries}).Entry(path) != nil, err
+}
+
+// Changes lists what each own commit did.
+func (w *Work) Changes() (map[gitstate.ID][]gitstate.FileChange, error) { return w.changes() }
+
+func (w *Work) diff() ([]Entry, error) {
+	if w.interleaved {
+		return w.replay()
+	}
+	floor, err := w.repo.Combine(w.floor)
+	if err != nil {
+		return nil, err
+	}
+	var changes []gitstate.FileChange
+	switch {
+	case !w.source.Staged:
+		changes, err = w.repo.DiffTrees(floor, w.source.Tip)
+	case floor == w.source.Tip:
+		changes, err = w.Content.Overlay()
+	default:
+		changes, err = w.repo.DiffIndex(floor)
+	}
+	entries := make([]Entry, len(changes))
+	for i, change := range changes {
+		entries[i] = entryOf(change)
+	}
+	return entries, err
+}
+
+// pending returns the staged changes that are work of their own. Those of a
+// merge are the other side's, or resolve a conflict.
+func (w *Work) pending() ([]gitstate.FileChange, error) {
+	if !w.source.Staged || len(w.source.MergeHeads) > 0 {
+		return nil, nil
+	}
+	return w.Content.Overlay()
+}

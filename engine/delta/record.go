@@ -1,0 +1,157 @@
+package delta
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"git-tenon/engine/lines"
+	"git-tenon/engine/text"
+	"git-tenon/gitstate"
+)
+
+// Labelled lists the own commits. Those that entry knows keep their label, and
+// the rest get open.
+func (w *Work) Labelled(entry *Snapshot, open Label) []Commit {
+	if w.recorded != nil {
+		return w.recorded.Commits
+	}
+	known := Recognise(w.Commits, entry.Commits)
+	commits := make([]Commit, len(w.Commits))
+	for i, commit := range w.Commits {
+		commits[i] = Commit{ID: commit.ID, Key: Key(commit), Label: open}
+		if old, ok := known[commit.ID]; ok {
+			commits[i].Label = old.Label
+			if old.ID == commit.ID {
+				commits[i].Shape = old.Shape
+			}
+		}
+	}
+	return commits
+}
+
+// Snapshot records the work. entry is the snapshot from when the open visit
+// began; what is unchanged since then is not worked out again.
+func (w *Work) Snapshot(entry *Snapshot, open Label) (*Snapshot, error) {
+	if w.recorded != nil {
+		return w.recorded, nil
+	}
+	commits := w.Labelled(entry, open)
+	type result struct {
+		by  map[text.RawPath]string
+		err error
+	}
+	shaped := make(chan result, 1)
+	go func() {
+		by, err := w.shape(commits)
+		shaped <- result{by, err}
+	}()
+	entries, err := w.entries()
+	touched := <-shaped
+	if err = cmp.Or(err, touched.err); err != nil {
+		return nil, err
+	}
+
+	entries = slices.Clone(entries)
+	var unhashed []*Entry
+	for i := range entries {
+		e := &entries[i]
+		old := find(entry.Entries, e.Path)
+		if e.By = touched.by[e.Path]; e.By == "" && old != nil {
+			e.By = old.By
+		}
+		if old != nil && old.Base == e.Base && old.New == e.New {
+			e.Lines, e.Spans = old.Lines, old.Spans
+		} else {
+			unhashed = append(unhashed, e)
+		}
+	}
+	return &Snapshot{Tip: w.source.Tip, Floor: w.floor, Settled: w.settled, Commits: commits, Entries: entries}, w.hash(unhashed)
+}
+
+// shape fills in the shapes that are missing, and says which of those commits
+// last touched each path.
+func (w *Work) shape(commits []Commit) (map[text.RawPath]string, error) {
+	var fresh []gitstate.ID
+	for _, commit := range commits {
+		if commit.Shape == "" {
+			fresh = append(fresh, commit.ID)
+		}
+	}
+	changes, err := w.repo.DiffCommits(fresh)
+	by := map[text.RawPath]string{}
+	for i, commit := range commits {
+		if commit.Shape != "" {
+			continue
+		}
+		commits[i].Shape = shapeOf(changes[commit.ID])
+		for _, change := range changes[commit.ID] {
+			by[text.RawPath(change.Path)] = commit.Key
+		}
+	}
+	return by, err
+}
+
+// hash fills in Lines and Spans.
+func (w *Work) hash(entries []*Entry) error {
+	var texts []*Entry
+	for _, e := range entries {
+		for i := range e.earlier {
+			texts = append(texts, &e.earlier[i])
+		}
+		texts = append(texts, e)
+	}
+	texts = slices.DeleteFunc(texts, func(e *Entry) bool { return !e.BaseMode.IsRegular() || !e.Mode.IsRegular() })
+	pairs := make([][2]gitstate.ID, len(texts))
+	for i, e := range texts {
+		pairs[i] = [2]gitstate.ID{e.Base, e.New}
+	}
+	err := EachEdit(w.repo, pairs, func(i int, edit lines.Edit) { texts[i].Lines, texts[i].Spans = edit.Hash(), edit.Spans() })
+
+	for _, e := range entries {
+		if e.Lines == "" || len(e.earlier) == 0 {
+			continue
+		}
+		var runs strings.Builder
+		for _, run := range e.earlier {
+			runs.WriteString(cmp.Or(run.Lines, string(run.New)) + " ")
+		}
+		e.Lines = shortHash(runs.String() + e.Lines)
+	}
+	return err
+}
+
+// EachEdit compares pairs of blobs, "" standing for no text. It passes over a
+// pair of which one is missing, binary or very large.
+func EachEdit(repo *gitstate.Repo, pairs [][2]gitstate.ID, visit func(i int, edit lines.Edit)) error {
+	var revs []string
+	for _, pair := range pairs {
+		// Asking twice for the side that exists keeps the answers in pairs.
+		revs = append(revs, string(cmp.Or(pair[0], pair[1])), string(cmp.Or(pair[1], pair[0])))
+	}
+	if len(revs) == 0 {
+		return nil
+	}
+	sizes, err := repo.Stat(revs...)
+	if err != nil {
+		return err
+	}
+	fits := func(o gitstate.Object) bool { return o.Type == "blob" && o.Size <= lines.MaxSize }
+	var wanted []string
+	var index []int
+	for i := range pairs {
+		if fits(sizes[2*i]) && fits(sizes[2*i+1]) {
+			wanted, index = append(wanted, revs[2*i], revs[2*i+1]), append(index, i)
+		}
+	}
+	var sides [2][]byte
+	return repo.Each(wanted, func(n int, blob gitstate.Object) {
+		i, side := index[n/2], n%2
+		if sides[side] = blob.Data; pairs[i][side] == "" {
+			sides[side] = nil
+		}
+		if side == 1 && lines.IsText(sides[0]) && lines.IsText(sides[1]) {
+			visit(i, lines.Compare(string(sides[0]), string(sides[1])))
+		}
+	})
+}
