@@ -1,0 +1,148 @@
+// Package store owns how Changes lie in git: their refs and trees, the notes on
+// their commits, and the local index that finds them. It imports change, delta
+// and gitstate, and decides nothing about what may happen to a Change.
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"git-tenon/engine/change"
+	"git-tenon/engine/delta"
+	"git-tenon/engine/fault"
+	"git-tenon/engine/workflow"
+	"git-tenon/gitstate"
+)
+
+// Format is the version of the storage format that this program writes.
+const Format = 1
+
+// Where state lives.
+const (
+	ChangesDir = "refs/tenon/changes"
+	NotesRef   = "refs/notes/tenon"
+)
+
+// The files of every commit on a Change's ref.
+const (
+	formatFile = "format"
+	eventFile  = "event.json"
+	planFile   = "plan.json"
+	stateFile  = "state.json"
+)
+
+// Store is the Changes of one repository.
+type Store struct {
+	// KeepIndex lets a mere look-up save the index when it had to refresh it.
+	// Without it, reading writes nothing.
+	KeepIndex bool
+
+	repo *gitstate.Repo
+}
+
+// New returns the store of a repository.
+func New(repo *gitstate.Repo) *Store { return &Store{repo: repo} }
+
+// Change is a Change as one commit of its ref has it.
+type Change struct {
+	*change.State
+	Plan *workflow.Plan
+	// Tip is that commit.
+	Tip gitstate.ID
+}
+
+// Ref returns the ref of the Change with this key.
+func Ref(key string) string { return ChangesDir + "/" + key }
+
+// CurrentStep returns the step that the Change is in.
+func (c *Change) CurrentStep() *workflow.Step { return c.Plan.Step(c.Step) }
+
+// Load reads the Change with this key. It returns nil if there is no such ref.
+func (s *Store) Load(key string) (*Change, error) {
+	tip, err := s.repo.Resolve(Ref(key))
+	if err != nil {
+		return nil, err
+	}
+	if tip == "" {
+		// git also calls a ref missing when it is broken; listing it tells the two apart.
+		if refs, err := s.repo.Refs(Ref(key)); err != nil || len(refs) == 0 {
+			return nil, err
+		}
+		return nil, damaged(key, "its ref names no commit")
+	}
+	return s.LoadAt(key, tip)
+}
+
+// LoadAt reads a Change as it was at one of its commits.
+func (s *Store) LoadAt(key string, commit gitstate.ID) (*Change, error) {
+	files, err := s.repo.Read(fileAt(commit, formatFile), fileAt(commit, stateFile), fileAt(commit, planFile))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFormat(key, files[0].Data); err != nil {
+		return nil, err
+	}
+	state, stateErr := change.DecodeState(files[1].Data)
+	plan, planErr := workflow.DecodePlan(files[2].Data)
+	if err := cmp.Or(stateErr, planErr); err != nil {
+		return nil, damaged(key, err.Error())
+	}
+	if state.Key != key || plan.Step(state.Step) == nil || plan.Step(state.Visit.Step) == nil {
+		return nil, damaged(key, "its state does not fit its ref and Plan")
+	}
+	return &Change{State: state, Plan: plan, Tip: commit}, nil
+}
+
+func fileAt(commit gitstate.ID, path string) string { return string(commit) + ":" + path }
+
+func checkFormat(key string, stored []byte) error {
+	version, err := strconv.Atoi(strings.TrimSpace(string(stored)))
+	switch {
+	case err != nil || version < 1:
+		return damaged(key, "it names no format version")
+	case version > Format:
+		return fault.New("format-too-new", "Change %s is stored in format %d, and this git-tenon reads up to %d", key, version, Format).
+			WithHint("upgrade git-tenon")
+	}
+	return nil
+}
+
+func damaged(key, why string) error {
+	return fault.New("damaged-state", "Change %s is damaged: %s", key, why).WithHint("find out more: git tenon fsck")
+}
+
+// Snapshot reads the snapshot that a mark names. The zero mark names an empty one.
+func (s *Store) Snapshot(mark change.Mark) (*delta.Snapshot, error) {
+	return readJSON[delta.Snapshot](s, mark.Snapshot)
+}
+
+func readJSON[T any](s *Store, blob string) (*T, error) {
+	var value T
+	if blob == "" {
+		return &value, nil
+	}
+	if !gitstate.ID(blob).Valid() {
+		return nil, fault.New("damaged-state", "%q is no object id", blob).WithHint("find out more: git tenon fsck")
+	}
+	data, err := s.repo.Blob(gitstate.ID(blob))
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(data, &value); err != nil {
+		return nil, fault.New("damaged-state", "cannot read the state's blob %s: %w", blob, err).WithHint("find out more: git tenon fsck")
+	}
+	return &value, nil
+}
+
+// IDs converts the ids that state holds as text, dropping whatever is none.
+func IDs(stored ...string) []gitstate.ID {
+	var ids []gitstate.ID
+	for _, s := range stored {
+		if id := gitstate.ID(s); id.Valid() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
