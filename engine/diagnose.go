@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"strings"
+
+	"git-tenon/engine/fault"
+	"git-tenon/engine/store"
+	"git-tenon/engine/text"
+	"git-tenon/gitstate"
+)
+
+// Finding is the result of one check of the set-up.
+type Finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Hint   string `json:"hint"`
+}
+
+// Diagnose checks what commands and hooks rely on.
+func (e *Engine) Diagnose() []Finding {
+	var found []Finding
+	for _, check := range []struct {
+		name string
+		run  func() (string, error)
+	}{
+		{"git", gitstate.Version},
+		{"identity", func() (string, error) {
+			person, err := e.repo.Identity()
+			return person.String(), err
+		}},
+		{"workflows", e.diagnoseWorkflows},
+		{"changes", e.diagnoseChanges},
+	} {
+		detail, err := check.run()
+		finding := Finding{Name: check.name, OK: err == nil, Detail: detail}
+		if err != nil {
+			finding.Detail, finding.Hint = Explain(err).Message, Explain(err).Hint
+		}
+		found = append(found, finding)
+	}
+	return found
+}
+
+func (e *Engine) diagnoseWorkflows() (string, error) {
+	workflows, err := ListWorkflows(e.Library())
+	var invalid []string
+	for _, w := range workflows {
+		if !w.Valid {
+			invalid = append(invalid, w.Name)
+		}
+	}
+	if len(invalid) > 0 {
+		return "", fault.New("invalid-file", "invalid: %s", strings.Join(invalid, ", ")).WithHint("git tenon workflow validate")
+	}
+	return text.Count(len(workflows), "valid Workflow"), err
+}
+
+func (e *Engine) diagnoseChanges() (string, error) {
+	rows, err := e.store.ActiveRows()
+	for _, row := range rows {
+		if row.Status != store.Unreadable {
+			continue
+		}
+		if _, err := e.store.Load(row.Key); err != nil {
+			return "", err
+		}
+	}
+	return text.Count(len(rows), "active Change"), err
+}

@@ -1,0 +1,67 @@
+// Package engine owns the use cases: starting a Change, judging it, moving it on
+// and reporting on it. Commands, hooks and the dashboard all call the same
+// functions here. It may import its own sub-packages and gitstate.
+package engine
+
+import (
+	"context"
+	"io"
+
+	"git-tenon/engine/fault"
+	"git-tenon/engine/store"
+	"git-tenon/engine/workflow"
+	"git-tenon/gitstate"
+)
+
+// Engine works on one repository, for one command or request.
+type Engine struct {
+	ctx   context.Context
+	repo  *gitstate.Repo
+	store *store.Store
+	opts  Options
+}
+
+// Options connect an Engine to whoever called it.
+type Options struct {
+	// Messages takes notices and progress. Nil discards them.
+	Messages io.Writer
+	// Hook says that git is the caller. A hook may bring local caches up to date,
+	// which a command that only reads never does.
+	Hook bool
+	// Runner names the unattended runner that is the caller, if one is.
+	Runner string
+}
+
+// Open finds the repository around dir. ctx ends whatever the Engine starts.
+func Open(ctx context.Context, dir string, opts Options) (*Engine, error) {
+	repo, err := gitstate.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newEngine(ctx, repo, opts), nil
+}
+
+func newEngine(ctx context.Context, repo *gitstate.Repo, opts Options) *Engine {
+	if opts.Messages == nil {
+		opts.Messages = io.Discard
+	}
+	e := &Engine{ctx: ctx, repo: repo, store: store.New(repo), opts: opts}
+	e.store.KeepIndex = opts.Hook
+	return e
+}
+
+// Close releases the repository.
+func (e *Engine) Close() { e.repo.Close() }
+
+// Repo returns the repository.
+func (e *Engine) Repo() *gitstate.Repo { return e.repo }
+
+// Library returns the Workflows that this project can use.
+func (e *Engine) Library() workflow.Library { return workflow.NewLibrary(e.repo.WorkTree) }
+
+func (e *Engine) requireWorkTree() error {
+	if e.repo.WorkTree != "" {
+		return nil
+	}
+	return fault.New("no-work-tree", "this command needs a working tree").WithHint("run it in a checkout of the repository")
+}

@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"git-tenon/engine/change"
+	"git-tenon/engine/text"
+	"git-tenon/engine/workflow"
+)
+
+// Status is everything about where a Change stands.
+type Status struct {
+	Summary
+	Base         string            `json:"base"`
+	Steps        []StepState       `json:"steps"`
+	Fields       map[string]string `json:"fields"`
+	Dependencies []string          `json:"dependencies"`
+	// Files are the open visit's, and Lost the earlier work that a reset dropped.
+	Files  []Output `json:"files"`
+	Lost   []string `json:"lost"`
+	Inputs []Input  `json:"inputs"`
+	// Blockers stand in the way forward. Next has the commands to run, first one first.
+	Blockers []Blocker `json:"blockers"`
+	Next     []string  `json:"next"`
+	// Alternatives are the ways out that do not lead forward.
+	Alternatives []Alternative `json:"alternatives"`
+	// Skills, Journal and Queue are left out where the Change has none.
+	Skills  []SkillState   `json:"skills,omitempty"`
+	Journal *JournalStatus `json:"journal,omitempty"`
+	Queue   *QueueStatus   `json:"afk,omitempty"`
+	// Drifted says that the Workflow's file no longer gives the frozen Plan.
+	Drifted bool     `json:"drifted"`
+	Notices []string `json:"notices"`
+}
+
+// StepState is a line of the checklist.
+type StepState struct {
+	ID    string        `json:"id"`
+	Label string        `json:"label"`
+	Gate  workflow.Gate `json:"gate"`
+	// State is done, current or todo.
+	State string `json:"state"`
+}
+
+// Alternative is a return or abandon edge, with the command that starts on it.
+type Alternative struct {
+	Event   string `json:"event"`
+	To      string `json:"to"`
+	Command string `json:"command"`
+}
+
+// Status reports on a Change. It starts none of the project's commands.
+func (e *Engine) Status(name string) (*Status, error) {
+	c, err := e.find(name)
+	if err != nil {
+		return nil, err
+	}
+	drift := make(chan Drift, 1)
+	go func() { drift <- e.drift(c) }()
+	s, err := e.examine(c)
+	if err != nil {
+		return nil, err
+	}
+	s.passive = true
+	status := &Status{
+		Summary: summarize(c, s.branch), Base: c.Base, Steps: s.checklist(), Fields: map[string]string{},
+		Dependencies: orEmpty(slices.Sorted(maps.Values(c.Dependencies))),
+		Files:        []Output{}, Lost: []string{}, Inputs: []Input{}, Blockers: []Blocker{}, Next: []string{},
+		Alternatives: []Alternative{}, Notices: []string{},
+	}
+	maps.Copy(status.Fields, c.Fields)
+	if !c.IsActive() {
+		return status, nil
+	}
+	if err := s.fillStatus(status); err != nil {
+		return nil, err
+	}
+	if drifted := <-drift; drifted.Notice != "" {
+		status.Drifted, status.Notices = true, append(status.Notices, drifted.Notice)
+	}
+	return status, nil
+}
+
+func (s *subject) checklist() []StepState {
+	steps := make([]StepState, len(s.Plan.Steps))
+	current := s.Plan.Index(s.Step)
+	for i, step := range s.Plan.Steps {
+		steps[i] = StepState{ID: step.ID, Label: step.Label, Gate: step.Gate, State: "todo"}
+		switch {
+		case i == current && (s.IsActive() || s.Status == change.Terminated):
+			steps[i].State = "current"
+		case i == current, i < current && s.Records[step.ID] != "":
+			steps[i].State = "done"
+		}
+	}
+	return steps
+}
+
+func (s *subject) fillStatus(status *Status) error {
+	step := s.CurrentStep()
+	forward := s.Plan.Forward(step)
+	verdict, err := s.judgeExit(forward...)
+	if err != nil {
+		return err
+	}
+	status.Blockers = verdict.Blockers
+	status.Skills, status.Queue = s.skillStates(), s.queueStatus()
+	if status.Inputs, err = s.inputs(); err != nil {
+		return err
+	}
+	record, err := s.openRecord()
+	if err != nil && !isUnknown(err) {
+		return err
+	}
+	status.Files, status.Lost = outputsOf(record), rawPaths(record.Lost)
+	if len(status.Lost) > 0 {
+		status.Notices = append(status.Notices, "earlier steps' work is lost from the branch: "+text.Paths(status.Lost)+"; git reflog may still have it")
+	}
+	if status.Next, err = s.next(forward, verdict); err != nil {
+		return err
+	}
+	if err := s.addJournalStatus(status); err != nil {
+		return err
+	}
+	for _, edge := range step.Transitions {
+		if s.Plan.IsForward(step, edge) {
+			continue
+		}
+		alternative := Alternative{Event: edge.Event, To: edge.To, Command: s.exitCommand(edge)}
+		if step.Gate == workflow.GateReview {
+			if blocker, _ := s.gateBlocker([]workflow.Transition{edge}); blocker != nil {
+				alternative.Command = blocker.Command + " && " + alternative.Command
+			}
+		}
+		status.Alternatives = append(status.Alternatives, alternative)
+	}
+	return nil
+}
+
+// next lists the commands that lead forward, in the order to run them.
+func (s *subject) next(forward []workflow.Transition, verdict Verdict) ([]string, error) {
+	var next []string
+	if len(forward) > 1 {
+		// Each edge has its own guards, so one may be open while the verdict on all is no.
+		for _, edge := range forward {
+			own, err := s.judgeExit(edge)
+			if err != nil {
+				return nil, err
+			}
+			if own.OK {
+				next = append(next, s.exitCommand(edge))
+			}
+		}
+		if len(next) > 0 {
+			return next, nil
+		}
+	}
+	for _, blocker := range verdict.Blockers {
+		switch {
+		case blocker.Code == CodeReviewGate && len(verdict.Blockers) > 1: // a review comes last
+		case blocker.Command != "" && !slices.Contains(next, blocker.Command):
+			next = append(next, blocker.Command)
+		}
+	}
+	needsWork := slices.ContainsFunc(verdict.Blockers, func(b Blocker) bool { return b.Command == "" })
+	switch gated := slices.IndexFunc(verdict.Blockers, func(b Blocker) bool { return b.Code == CodeReviewGate }); {
+	case needsWork:
+		return append(next, s.Command("check")), nil
+	case gated >= 0 && len(verdict.Blockers) > 1:
+		next = append(next, verdict.Blockers[gated].Command)
+	}
+	return append(next, s.exitCommand(forward[0])), nil
+}
