@@ -1,0 +1,5 @@
+package main
+
+func agentCommands() []command { return nil }
+
+func agentHookCommands() []command { return nil }

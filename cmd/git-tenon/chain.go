@@ -1,0 +1,3 @@
+package main
+
+func chainCommands() []command { return nil }

@@ -1,0 +1,5 @@
+package main
+
+func syncCommands() []command { return nil }
+
+func recoveryCommands() []command { return nil }

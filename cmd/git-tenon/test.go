@@ -1,0 +1,5 @@
+package main
+
+func testCommands() []command { return nil }
+
+func routeCommands() []command { return nil }

@@ -1,0 +1,5 @@
+package main
+
+func verifyCommands() []command { return nil }
+
+func receiveCommands() []command { return nil }
