@@ -6,7 +6,10 @@ package engine
 import (
 	"context"
 	"io"
+	"os"
+	"sync"
 
+	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/store"
 	"git-tenon/engine/workflow"
@@ -19,6 +22,10 @@ type Engine struct {
 	repo  *gitstate.Repo
 	store *store.Store
 	opts  Options
+
+	// workRoot opens the working tree, once. The runtime closes it.
+	workRoot    func() (*os.Root, error)
+	warnOfRules sync.Once
 }
 
 // Options connect an Engine to whoever called it.
@@ -30,6 +37,8 @@ type Options struct {
 	Hook bool
 	// Runner names the unattended runner that is the caller, if one is.
 	Runner string
+	// Asker puts an unknown command before a person. Nil holds the command instead.
+	Asker command.Asker
 }
 
 // Open finds the repository around dir. ctx ends whatever the Engine starts.
@@ -46,6 +55,7 @@ func newEngine(ctx context.Context, repo *gitstate.Repo, opts Options) *Engine {
 		opts.Messages = io.Discard
 	}
 	e := &Engine{ctx: ctx, repo: repo, store: store.New(repo), opts: opts}
+	e.workRoot = sync.OnceValues(func() (*os.Root, error) { return os.OpenRoot(repo.WorkTree) })
 	e.store.KeepIndex = opts.Hook
 	return e
 }

@@ -1,8 +1,48 @@
 package main
 
-import "git-tenon/engine"
+import (
+	"context"
+	"io"
+	"os"
+	"runtime"
+
+	"git-tenon/engine"
+	gate "git-tenon/engine/command"
+)
 
 // engineOptions connects the engine to this call's terminal.
 func (c *call) engineOptions() engine.Options {
-	return engine.Options{Messages: c.msg, Hook: c.command.hook}
+	opts := engine.Options{Messages: c.msg, Hook: c.command.hook}
+	if c.attended() {
+		opts.Asker = terminalAsker{c}
+	}
+	return opts
+}
+
+// attended reports whether a person is there to answer. A hook's input is git's, so
+// only its output can tell.
+func (c *call) attended() bool {
+	return c.msg.terminal && (c.command.hook || isTerminal(c.stdin)) && engine.RequirePerson("answer") == nil
+}
+
+// keyboard opens what the person types on.
+func (c *call) keyboard() (io.ReadCloser, error) {
+	switch {
+	case isTerminal(c.stdin):
+		return io.NopCloser(c.stdin), nil
+	case runtime.GOOS == "windows":
+		return os.Open("CONIN$")
+	}
+	return os.Open("/dev/tty")
+}
+
+type terminalAsker struct{ *call }
+
+func (t terminalAsker) Ask(ctx context.Context, c gate.Command, why gate.Verdict) (gate.Answer, error) {
+	keyboard, err := t.keyboard()
+	if err != nil {
+		return gate.DontRun, gate.ErrUnattended
+	}
+	defer keyboard.Close()
+	return gate.Terminal{In: keyboard, Out: t.msg}.Ask(ctx, c, why)
 }

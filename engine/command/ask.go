@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -21,6 +22,9 @@ const (
 type Asker interface {
 	Ask(ctx context.Context, c Command, why Verdict) (Answer, error)
 }
+
+// ErrUnattended is an [Asker]'s answer when it finds nobody to ask. The command is held.
+var ErrUnattended = errors.New("nobody is there to ask")
 
 // Terminal asks on a terminal. An empty answer, or the end of input, is "Don't run".
 type Terminal struct {

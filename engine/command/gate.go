@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -97,6 +98,8 @@ func (g *Gate) hold(c Command, verdict Verdict) error {
 func (g *Gate) ask(ctx context.Context, c Command, verdict Verdict) error {
 	answer, err := g.Asker.Ask(ctx, c, verdict)
 	switch {
+	case errors.Is(err, ErrUnattended):
+		return g.hold(c, verdict)
 	case err != nil:
 		return err
 	case answer == Always:

@@ -1,0 +1,40 @@
+package engine
+
+import "git-tenon/gitstate"
+
+// contentID is the id of the tree that holds the whole judged content.
+func (s *subject) contentID() (gitstate.ID, error) {
+	content, err := s.files()
+	if err != nil {
+		return "", err
+	}
+	return content.ID()
+}
+
+// openCheckout puts the judged content where commands can run on it: the working tree
+// if that matches, or else a scratch checkout. The caller releases it, and believes a
+// pass only if it was not disturbed meanwhile.
+func (s *subject) openCheckout() (*gitstate.Checkout, error) {
+	content, err := s.files()
+	if err != nil {
+		return nil, err
+	}
+	return content.Checkout(s.head())
+}
+
+// checkout is openCheckout for a caller that needs only the folder.
+func (s *subject) checkout() (dir string, release func(), err error) {
+	checkout, err := s.openCheckout()
+	if err != nil {
+		return "", nil, err
+	}
+	return checkout.Dir, checkout.Release, nil
+}
+
+// head is the commit beneath the judged content, if this clone has it.
+func (s *subject) head() gitstate.ID {
+	if s.gone {
+		return ""
+	}
+	return s.source.Tip
+}

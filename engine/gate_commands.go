@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"git-tenon/engine/command"
+)
+
+// commandGate returns the gate for this clone, with the user's rules and the working tree's.
+func (e *Engine) commandGate() (*command.Gate, error) {
+	project, err := e.workFiles()
+	if err != nil {
+		return nil, err
+	}
+	rules, warnings, err := command.LoadRules(userConfigHome(), project)
+	if err != nil {
+		return nil, err
+	}
+	e.warnOfRules.Do(func() { e.tell(warnings...) })
+	gate := &command.Gate{Rules: rules, Store: e.trustStore(), TrustAll: os.Getenv("TENON_TRUST") == "1"}
+	if e.opts.Runner == "" {
+		gate.Asker = e.opts.Asker
+	}
+	gate.GitVariables, err = e.repo.LocalEnvVarsSet()
+	return gate, err
+}
+
+// commandGate adds the rules of the judged content and of the base branch. As a
+// repository's rules only tighten, a Change can add one but not shed one: that takes
+// effect once it is merged.
+func (s *subject) commandGate() (*command.Gate, error) {
+	gate, err := s.e.commandGate()
+	if err != nil {
+		return nil, err
+	}
+	judged, _, err := command.LoadRules("", s.Content())
+	if err != nil {
+		return nil, err
+	}
+	gate.Rules = append(gate.Rules, judged...)
+	scope, err := s.scope()
+	if err != nil {
+		return nil, err
+	}
+	for _, base := range slices.Compact(slices.Sorted(slices.Values(scope.Bases))) {
+		rules, _, err := command.LoadRules("", s.e.repo.ContentOf(base))
+		if err != nil && Explain(err).Code != "invalid-file" {
+			return nil, err
+		} else if err != nil { // refusing would also refuse the commit that mends it
+			s.e.tell("the rules at the base commit " + base.Short() + " are invalid, so they do not apply: " + err.Error())
+		}
+		gate.Rules = append(gate.Rules, rules...)
+	}
+	return gate, nil
+}
+
+func (e *Engine) trustStore() command.Store { return command.NewStore(e.repo.LocalDir()) }
+
+// workFiles returns the working tree, out of which no link leads, or nil if there is none.
+func (e *Engine) workFiles() (fs.FS, error) {
+	if e.repo.WorkTree == "" {
+		return nil, nil
+	}
+	root, err := e.workRoot()
+	if err != nil {
+		return nil, err
+	}
+	return root.FS(), nil
+}
+
+func userConfigHome() string {
+	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+		return dir
+	}
+	home, _ := os.UserHomeDir() // without one the path is relative, and is not read
+	return filepath.Join(home, ".config")
+}
+
+// interruptible returns a context that ends when we are told to stop. Commands have
+// their own process group, so only we can pass that on.
+func (e *Engine) interruptible() (context.Context, func()) {
+	return signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// commandEnv is what every command that runs for a Change is told.
+func (s *subject) commandEnv() []string {
+	return []string{"TENON_CHANGE=" + s.Name, "TENON_STEP=" + s.Step}
+}
+
+// agentCommand is the user's coding agent, which reads a prompt on stdin, or "".
+func (e *Engine) agentCommand() (string, error) {
+	config, err := e.repo.Config()
+	return config.Get("tenon.agent"), err
+}

@@ -1,0 +1,126 @@
+package gitstate
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Disturbed reports whether a tracked file has been written since the checkout was
+// handed out.
+func (k *Checkout) Disturbed() (bool, error) {
+	now, err := k.look()
+	return !slices.Equal(now, k.seen), err
+}
+
+// onDisk is a file that may differ from a tree's. Where the index cannot vouch for it,
+// New is empty, and its size and time stand for its content.
+type onDisk struct {
+	FileChange
+	size, modified int64
+}
+
+func (f onDisk) unsure() bool { return f.New == "" && f.NewMode != 0 }
+
+func (k *Checkout) look() ([]onDisk, error) {
+	args := rawDiff("diff-index", string(k.root), "--")
+	if k.Scratch {
+		args = plainly(args...)
+	}
+	out, err := k.git.run(args...)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := parseRawDiff(out)
+	files := make([]onDisk, len(changes[""]))
+	for i, change := range changes[""] {
+		if files[i].FileChange = change; !files[i].unsure() {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(k.Dir, change.Path)); err == nil {
+			files[i].size, files[i].modified = info.Size(), info.ModTime().UnixNano()
+		}
+	}
+	return files, err
+}
+
+// mismatch words one way in which the working tree is not the content, or is "".
+func (c *Content) mismatch(here *Checkout) (string, error) {
+	var listing []byte
+	var looks errgroup.Group
+	looks.Go(func() (err error) {
+		here.seen, err = here.look()
+		return err
+	})
+	looks.Go(func() (err error) {
+		listing, err = here.git.run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+		return err
+	})
+	if err := looks.Wait(); err != nil {
+		return "", err
+	}
+	for record := range bytes.SplitSeq(listing, []byte{0}) {
+		switch {
+		case len(record) == 0 || record[0] == 'H':
+		case record[0] == '?':
+			return fmt.Sprintf("%s is untracked", record[2:]), nil
+		default:
+			return fmt.Sprintf("%s is sparse, unmerged or assumed unchanged", record[2:]), nil
+		}
+	}
+	path, err := c.firstDifference(here.seen)
+	if path == "" {
+		return "", err
+	}
+	return path + " differs in the working tree", err
+}
+
+// firstDifference compares the content with the files found to differ from its root.
+func (c *Content) firstDifference(seen []onDisk) (string, error) {
+	changes, err := c.overlay()
+	if err != nil {
+		return "", err
+	}
+	wanted := make(map[string]FileChange, len(changes))
+	for _, change := range changes {
+		wanted[change.Path] = change
+	}
+	var unsure []FileChange
+	var paths bytes.Buffer
+	for _, file := range seen {
+		want, changed := wanted[file.Path]
+		if delete(wanted, file.Path); !changed {
+			want = FileChange{Path: file.Path, NewMode: file.OldMode, New: file.Old}
+		}
+		switch {
+		case file.NewMode != want.NewMode:
+			return file.Path, nil
+		case file.unsure() && file.NewMode.IsRegular() && !strings.ContainsAny(file.Path, "\"\r\n"):
+			unsure = append(unsure, want)
+			paths.WriteString(file.Path + "\n")
+		case file.New != want.New:
+			return file.Path, nil
+		}
+	}
+	for path := range wanted {
+		return path, nil
+	}
+	if len(unsure) == 0 {
+		return "", nil
+	}
+	out, err := c.repo.git.input(paths.Bytes()).run("hash-object", "--stdin-paths")
+	if err != nil {
+		return "", err
+	}
+	for i, id := range lines(out) {
+		if ID(id) != unsure[i].New {
+			return unsure[i].Path, nil
+		}
+	}
+	return "", nil
+}
