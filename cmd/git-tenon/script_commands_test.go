@@ -86,7 +86,8 @@ func scriptCommit(ts *testscript.TestScript, negated bool, args []string) {
 
 // repo DIR: makes DIR a repository on main and enters it. Its one commit has the
 // script's files in DIR, a README and the Workflows in $SHARED/workflows. The bare
-// $WORK/DIR.git is its origin. $INIT_FLAGS go to both `git init`.
+// $WORK/DIR.git is its origin. $INIT_FLAGS go to both `git init`, and the
+// script $SHAPE then runs in DIR; it may print NAME=VALUE lines to set variables.
 func scriptRepo(ts *testscript.TestScript, _ bool, args []string) {
 	dir := ts.MkAbs(args[0])
 	flags := append([]string{"init", "--quiet"}, strings.Fields(ts.Getenv("INIT_FLAGS"))...)
@@ -97,6 +98,13 @@ func scriptRepo(ts *testscript.TestScript, _ bool, args []string) {
 	scriptWrite(ts, false, []string{"README", "A project."})
 	for _, command := range []string{"add .", "commit --quiet --message Start", "remote add origin " + dir + ".git", "push --quiet --set-upstream origin main"} {
 		scriptGit(ts, false, strings.Fields(command))
+	}
+	if shape := ts.Getenv("SHAPE"); shape != "" {
+		ts.Check(ts.Exec("sh", "-eu", shape))
+		for line := range strings.Lines(ts.ReadFile("stdout")) {
+			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+			ts.Setenv(name, value)
+		}
 	}
 }
 

@@ -97,3 +97,5 @@ func withSetup(more func(*testscript.Env) error) func(*testscript.Params) {
 }
 
 func TestCore(t *testing.T) { runScripts(t, "core") }
+
+func TestHistory(t *testing.T) { runScripts(t, "history") }

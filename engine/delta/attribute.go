@@ -30,6 +30,7 @@ func (e *UnknownError) Error() string {
 // the base. That is wrong once the base has taken some of them in.
 func (w *Work) attribute(scope Scope) error {
 	baseMoved := slices.ContainsFunc(w.floor, func(id gitstate.ID) bool { return !slices.Contains(scope.Floor, id) })
+	baseMoved = baseMoved || len(w.floor) == 0 && len(scope.Floor) > 0
 	if !baseMoved && !scope.OnBase {
 		return nil
 	}
@@ -50,11 +51,10 @@ func (w *Work) attribute(scope Scope) error {
 		if len(floor) == 0 && len(scope.Floor) > 0 {
 			return w.floorGone(scope)
 		}
-		if scope.OnBase && w.skipAmendedFloor(floor) {
-			return nil
-		}
-		if arrived, err = w.repo.Range(w.floor, scope.Floor); err != nil {
-			return err
+		if amended := scope.OnBase && w.skipAmendedFloor(floor); !amended {
+			if arrived, err = w.repo.Range(w.floor, scope.Floor); err != nil {
+				return err
+			}
 		}
 	}
 	a := attribution{repo: w.repo, scope: scope, last: last, ahead: w.Commits, arrived: arrived.Commits}

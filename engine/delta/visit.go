@@ -60,37 +60,33 @@ func (w *Work) Since(entry *Snapshot) (Outcome, error) {
 // lost finds the paths whose last commit is gone while no other was rewritten
 // to touch them.
 func (w *Work) lost(entry *Snapshot, known map[gitstate.ID]Commit, differences []File) (map[text.RawPath]bool, error) {
-	kept := map[gitstate.ID]bool{}
-	for _, old := range known {
-		kept[old.ID] = true
+	changes, err := w.changes()
+	if err != nil {
+		return nil, err
 	}
-	gone := map[string]int{}
-	for i, old := range entry.Commits {
-		if !kept[old.ID] {
-			gone[old.Key] = i + 1
-		}
+	kept, shapes := map[gitstate.ID]bool{}, map[string]bool{}
+	for _, commit := range w.Commits {
+		kept[known[commit.ID].ID], shapes[shapeOf(changes[commit.ID])] = true, true
+	}
+	gone := map[string]bool{}
+	for _, old := range entry.Commits {
+		// A reworded commit has another key and the same shape.
+		gone[old.Key] = gone[old.Key] || !kept[old.ID] && !shapes[old.Shape]
 	}
 	differs := map[text.RawPath]bool{}
 	for _, file := range differences {
 		differs[file.Path] = true
 	}
-	// A commit that is gone while some of its work is still here was squashed,
-	// and so were the ones before it.
-	squashedUpTo := 0
-	for _, then := range entry.Entries {
-		if !differs[then.Path] {
-			squashedUpTo = max(squashedUpTo, gone[then.By])
-		}
+	// Commits that are gone while some of their work is still here were squashed.
+	// What the squash lacks of them, this visit took out.
+	if slices.ContainsFunc(entry.Entries, func(then Entry) bool { return gone[then.By] && !differs[then.Path] }) {
+		return nil, nil
 	}
 
-	changes, err := w.changes()
-	if err != nil {
-		return nil, err
-	}
 	rewritten, err := w.touchedBy(func(id gitstate.ID) bool { return known[id].Shape != shapeOf(changes[id]) })
 	lost := map[text.RawPath]bool{}
 	for _, file := range differences {
-		lost[file.Path] = file.then != nil && gone[file.then.By] > squashedUpTo && !rewritten[file.Path]
+		lost[file.Path] = file.then != nil && gone[file.then.By] && !rewritten[file.Path]
 	}
 	return lost, err
 }

@@ -1,0 +1,2 @@
+git config feature.manyFiles true
+git update-index --index-version 4

@@ -1,0 +1,1 @@
+[ "$(git rev-parse --show-ref-format)" = reftable ]

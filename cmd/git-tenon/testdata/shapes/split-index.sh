@@ -1,0 +1,3 @@
+git config core.splitIndex true
+git update-index --split-index
+ls .git/sharedindex.* >/dev/null
