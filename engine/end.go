@@ -36,6 +36,7 @@ func (e *Engine) Reopen(name string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	ended := c
 	c, err = e.update(c, func(tx *store.Tx, c *store.Change) error {
 		if !c.IsActive() {
 			if err := e.requireFree(c.Name, c.Branch); err != nil {
@@ -47,5 +48,8 @@ func (e *Engine) Reopen(name string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	var told notices
+	told.add(e.restoreOpenSpec(ended))
+	e.tell(told...)
 	return e.summary(c)
 }
