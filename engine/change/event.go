@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
@@ -40,7 +42,8 @@ type Attacher interface {
 // payloads has an empty value of every type of event.
 func payloads() []Payload {
 	return slices.Concat([]Payload{
-		&Init{}, &Transition{}, &Terminate{}, &Reopen{}, &Adopt{}, &Bind{},
+		&Init{}, &Transition{}, &Terminate{}, &Reopen{}, &Adopt{}, &Bind{}, &Rename{},
+		&Record{}, &Merge{}, &Undo{},
 		&Set{}, &AddDependency{}, &RemoveDependency{}, &Read{},
 		&Request{}, &Approve{}, &Revoke{},
 	}, runPayloads(), skillPayloads(), testPayloads(), journalPayloads(), queuePayloads())
@@ -90,6 +93,9 @@ func NewID() string {
 	return hex.EncodeToString(id[:])
 }
 
+// IsID reports whether [NewID] could have returned id.
+func IsID(id string) bool { return len(id) == 16 && strings.Trim(id, "0123456789abcdef") == "" }
+
 type storedEvent[T any] struct {
 	ID   string `json:"id"`
 	Type string `json:"type"`
@@ -102,18 +108,24 @@ func (e Event) Encode() []byte {
 	return Encode(storedEvent[Payload]{ID: e.ID, Type: e.Payload.Type(), Stamp: e.Stamp, Data: e.Payload})
 }
 
+// ErrUnknownType means that a newer release wrote an event.
+var ErrUnknownType = errors.New("unknown event type")
+
 // DecodeEvent reads what [Event.Encode] wrote.
 func DecodeEvent(data []byte) (Event, error) {
 	var stored storedEvent[json.RawMessage]
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return Event{}, err
 	}
+	if stored.Type == "" {
+		return Event{}, errors.New("it has no type")
+	}
 	for _, payload := range payloads() {
 		if payload.Type() == stored.Type {
 			return Event{ID: stored.ID, Stamp: stored.Stamp, Payload: payload}, json.Unmarshal(stored.Data, payload)
 		}
 	}
-	return Event{}, fmt.Errorf("unknown event type %q", stored.Type)
+	return Event{}, fmt.Errorf("%w %q", ErrUnknownType, text.Cut(stored.Type, 80))
 }
 
 // Encode writes one of our own types as JSON that reads well in `git show`.

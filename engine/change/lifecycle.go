@@ -179,3 +179,38 @@ func (p *Bind) apply(f fold) error {
 	f.Branch = p.Branch
 	return nil
 }
+
+// Rename gives a Change another name. Its key, and so its ref, stays.
+type Rename struct {
+	Name string `json:"name"`
+}
+
+// Type implements [Payload].
+func (*Rename) Type() string { return "rename" }
+
+// Summary implements [Payload].
+func (p *Rename) Summary() string { return "Rename to " + p.Name }
+
+func (p *Rename) apply(f fold) error {
+	f.Name = p.Name
+	return ValidateName(p.Name)
+}
+
+// Record notes where the work stands, so that other clones can tell its commits.
+type Record struct {
+	Work Mark `json:"work"`
+}
+
+// Type implements [Payload].
+func (*Record) Type() string { return "record" }
+
+// Summary implements [Payload].
+func (p *Record) Summary() string { return fmt.Sprintf("Record the work at %.10s", p.Work.Tip) }
+
+// Attachments implements [Attacher].
+func (p *Record) Attachments() map[string]string { return map[string]string{SeenPath: p.Work.Snapshot} }
+
+func (p *Record) apply(f fold) error {
+	f.Seen = p.Work
+	return f.RequireActive()
+}

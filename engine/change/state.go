@@ -64,7 +64,7 @@ type State struct {
 // Progress is the part of the state that leaving a step rewrites.
 type Progress struct {
 	Status Status `json:"status"`
-	Ended  Stamp  `json:"ended,omitzero"`
+	Ended  Stamp  `json:"ended,omitzero" merge:"either"`
 	// Step is where the Change is, or where it ended.
 	Step string `json:"step"`
 	// Visit is the open visit or, once the Change has ended, the last one.
@@ -72,17 +72,17 @@ type Progress struct {
 	// Inherited is the work that was on the branch before the Change and that it
 	// has not adopted. Final is the work as the last closed visit left it.
 	Inherited Mark `json:"inherited"`
-	Final     Mark `json:"final,omitzero"`
+	Final     Mark `json:"final,omitzero" merge:"either"`
 	// LastRecord is the last closed visit's record, and Records each step's latest.
-	LastRecord string            `json:"last_record,omitempty"`
-	Records    map[string]string `json:"records,omitempty"`
+	LastRecord string            `json:"last_record,omitempty" merge:"either"`
+	Records    map[string]string `json:"records,omitempty" merge:"either"`
 	// Rounds counts the entries into each step that limits them.
 	Rounds map[string]int `json:"rounds,omitempty"`
 	// Frozen is the work as freeze-build-sha found it, on leaving FrozenAt.
-	Frozen   Mark   `json:"frozen,omitzero"`
+	Frozen   Mark   `json:"frozen,omitzero" merge:"either"`
 	FrozenAt string `json:"frozen_at,omitempty"`
 	// Reviewed is the latest request or approval, from whichever visit.
-	Reviewed Review `json:"reviewed,omitzero"`
+	Reviewed Review `json:"reviewed,omitzero" merge:"either"`
 }
 
 // Visit is one stay in a step, with the evidence gathered during it.
@@ -91,16 +91,16 @@ type Visit struct {
 	ID      string    `json:"id"`
 	Number  int       `json:"number"`
 	Step    string    `json:"step"`
-	Entered time.Time `json:"entered"`
+	Entered time.Time `json:"entered" merge:"either"`
 	// Entry is the work as the visit found it.
 	Entry Mark `json:"entry"`
 	// Abandoned says that scope-expanded led here, so that ending is escalating.
 	Abandoned bool `json:"abandoned,omitempty"`
 
 	// Read lists the inputs that have been read, sorted.
-	Read      []text.RawPath `json:"read,omitempty"`
-	Requests  []Review       `json:"requests,omitempty"`
-	Approvals []Review       `json:"approvals,omitempty"`
+	Read      []text.RawPath `json:"read,omitempty" merge:"union"`
+	Requests  []Review       `json:"requests,omitempty" merge:"union"`
+	Approvals []Review       `json:"approvals,omitempty" merge:"union"`
 	Skills    Skills         `json:"skills,omitzero"`
 }
 

@@ -28,8 +28,8 @@ func (s *Store) History(key string, tip gitstate.ID, exclude ...gitstate.ID) ([]
 	var unreadable error
 	err = s.repo.Each(revs, func(i int, file gitstate.Object) {
 		var err error
-		if log[i].Event, err = change.DecodeEvent(file.Data); err != nil && unreadable == nil {
-			unreadable = damaged(key, "cannot read the event in "+log[i].Commit.ID.Short()+": "+err.Error())
+		if log[i].Event, err = decodeEvent(key, log[i].Commit.ID, file.Data); unreadable == nil {
+			unreadable = err
 		}
 	})
 	return log, cmp.Or(err, unreadable)

@@ -33,6 +33,12 @@ const (
 	stateFile  = "state.json"
 )
 
+// The codes of state that cannot be used.
+const (
+	CodeDamaged = "damaged-state"
+	CodeTooNew  = "format-too-new"
+)
+
 // Store is the Changes of one repository.
 type Store struct {
 	// KeepIndex lets a mere look-up save the index when it had to refresh it.
@@ -103,14 +109,14 @@ func checkFormat(key string, stored []byte) error {
 	case err != nil || version < 1:
 		return damaged(key, "it names no format version")
 	case version > Format:
-		return fault.New("format-too-new", "Change %s is stored in format %d, and this git-tenon reads up to %d", key, version, Format).
+		return fault.New(CodeTooNew, "Change %s is stored in format %d, and this git-tenon reads up to %d", key, version, Format).
 			WithHint("upgrade git-tenon")
 	}
 	return nil
 }
 
 func damaged(key, why string) error {
-	return fault.New("damaged-state", "Change %s is damaged: %s", key, why).WithHint("find out more: git tenon fsck")
+	return fault.New(CodeDamaged, "Change %s is damaged: %s", key, why).WithHint("find out more: git tenon fsck")
 }
 
 // Snapshot reads the snapshot that a mark names. The zero mark names an empty one.
@@ -124,14 +130,14 @@ func readJSON[T any](s *Store, blob string) (*T, error) {
 		return &value, nil
 	}
 	if !gitstate.ID(blob).Valid() {
-		return nil, fault.New("damaged-state", "%q is no object id", blob).WithHint("find out more: git tenon fsck")
+		return nil, fault.New(CodeDamaged, "%q is no object id", blob).WithHint("find out more: git tenon fsck")
 	}
 	data, err := s.repo.Blob(gitstate.ID(blob))
 	if err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(data, &value); err != nil {
-		return nil, fault.New("damaged-state", "cannot read the state's blob %s: %w", blob, err).WithHint("find out more: git tenon fsck")
+		return nil, fault.New(CodeDamaged, "cannot read the state's blob %s: %w", blob, err).WithHint("find out more: git tenon fsck")
 	}
 	return &value, nil
 }
