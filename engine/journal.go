@@ -27,7 +27,4 @@ func (e *Engine) journalAfterExit(*store.Change) ([]string, error) { return nil,
 
 func (e *Engine) recordFailedGate(*store.Change, workflow.Transition, Verdict) {}
 
-// contextBlocker keeps context/ read-only.
-func (s *subject) contextBlocker() (*Blocker, error) { return nil, nil }
-
 func (s *subject) addJournalStatus(*Status) error { return nil }

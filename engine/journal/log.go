@@ -1,0 +1,150 @@
+package journal
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"sync"
+
+	"git-tenon/gitstate"
+)
+
+// A log is a folder of chunks, each a JSON entry a line and named after its last
+// entry. Adding an entry replaces the newest chunk by a longer one under a new
+// name. Two clones that both do so remove the same file and add different ones,
+// which always merges; the reader drops the lines that it then sees twice.
+type log struct {
+	j      *Journal
+	dir    string
+	chunks func() ([]gitstate.TreeEntry, error)
+	all    func() ([]Entry, error)
+}
+
+// chunkSize is the size in bytes from which a chunk is left as it is.
+const chunkSize = 16 << 10
+
+func newLog(j *Journal, kind Kind) *log {
+	l := &log{j: j, dir: path.Join(logDir, string(kind))}
+	l.chunks = sync.OnceValues(func() ([]gitstate.TreeEntry, error) { return j.list(l.dir) })
+	l.all = sync.OnceValues(l.readAll)
+	return l
+}
+
+// Entries returns all entries of a kind, oldest first. The caller must not change them.
+func (j *Journal) Entries(kind Kind) ([]Entry, error) { return j.logs[kind].all() }
+
+// Latest returns the last n entries of a kind, oldest first.
+func (j *Journal) Latest(kind Kind, n int) ([]Entry, error) { return j.logs[kind].latest(n, nil) }
+
+func (l *log) readAll() ([]Entry, error) {
+	chunks, err := l.chunks()
+	if err != nil || len(chunks) == 0 {
+		return []Entry{}, err
+	}
+	ids := make([]string, len(chunks))
+	for i, chunk := range chunks {
+		ids[i] = string(chunk.ID)
+	}
+	var entries []Entry
+	var bad error
+	err = l.j.repo.Each(ids, func(i int, blob gitstate.Object) {
+		if blob.ID == "" {
+			bad = &gitstate.MissingError{Name: ids[i]}
+		} else if bad == nil {
+			entries, bad = l.decode(entries, blob.Data, nil)
+		}
+	})
+	return inOrder(entries), cmp.Or(err, bad)
+}
+
+// latest reads only as far back as it must, and leaves out the ids in skip.
+func (l *log) latest(n int, skip map[string]bool) ([]Entry, error) {
+	chunks, err := l.chunks()
+	if err != nil {
+		return nil, err
+	}
+	entries := []Entry{}
+	for _, chunk := range slices.Backward(chunks) {
+		if len(entries) >= n {
+			if entries = inOrder(entries); len(entries) >= n && chunk.Name < chunkName(entries[len(entries)-n]) {
+				break
+			}
+		}
+		data, err := l.j.repo.Blob(chunk.ID)
+		if err != nil {
+			return nil, err
+		}
+		if entries, err = l.decode(entries, data, skip); err != nil {
+			return nil, err
+		}
+	}
+	return last(inOrder(entries), n), nil
+}
+
+func (l *log) decode(entries []Entry, chunk []byte, skip map[string]bool) ([]Entry, error) {
+	entries = slices.Grow(entries, bytes.Count(chunk, []byte("\n")))
+	for line := range bytes.Lines(chunk) {
+		if id, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`{"id":"`)), []byte(`"`)); skip[string(id)] {
+			continue
+		}
+		entries = append(entries, Entry{})
+		if err := json.Unmarshal(line, &entries[len(entries)-1]); err != nil {
+			return nil, l.j.damaged("cannot read an entry in " + l.dir + ": " + err.Error())
+		}
+	}
+	return entries, nil
+}
+
+func inOrder(entries []Entry) []Entry {
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID)) })
+	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.ID == b.ID })
+}
+
+func last[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
+
+func chunkName(last Entry) string { return fmt.Sprintf("%09d-%s.jsonl", last.Number, last.ID) }
+
+// add numbers the entries and returns the edits of the Journal's tree that store them.
+func (l *log) add(entries []*Entry) (edits []gitstate.TreeEntry, err error) {
+	chunks, err := l.chunks()
+	if err != nil {
+		return nil, err
+	}
+	var chunk bytes.Buffer
+	number := 0
+	if len(chunks) > 0 {
+		newest := chunks[len(chunks)-1]
+		if _, err := fmt.Sscanf(newest.Name, "%d-", &number); err != nil {
+			return nil, l.j.damaged("it has a stray file in " + l.dir)
+		}
+		data, err := l.j.repo.Blob(newest.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(data) < chunkSize {
+			chunk.Write(data)
+			edits = append(edits, gitstate.TreeEntry{Name: path.Join(l.dir, newest.Name)})
+		}
+	}
+	encoder := json.NewEncoder(&chunk)
+	encoder.SetEscapeHTML(false)
+	for i, entry := range entries {
+		entry.Number = number + i + 1
+		if err := encoder.Encode(entry); err != nil {
+			return nil, err
+		}
+		if chunk.Len() < chunkSize && i < len(entries)-1 {
+			continue
+		}
+		blob, err := l.j.repo.WriteBlob(chunk.Bytes())
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, gitstate.TreeEntry{Name: path.Join(l.dir, chunkName(*entry)), Mode: gitstate.ModeFile, ID: blob})
+		chunk.Reset()
+	}
+	return edits, nil
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"git-tenon/engine/delta"
+	"git-tenon/engine/guard"
+	"git-tenon/engine/journal"
+	"git-tenon/engine/store"
+	"git-tenon/engine/text"
+	"git-tenon/gitstate"
+)
+
+func inContext(path string) bool { return strings.HasPrefix(path, journal.ContextDir+"/") }
+
+// contextBlocker keeps context/ read-only while a Change with a folder is active.
+func (s *subject) contextBlocker() (*Blocker, error) {
+	if !s.Journal.IsOpen() {
+		return nil, nil
+	}
+	// Most commits are settled by the index alone, without measuring the visit.
+	if s.source.Staged {
+		staged, err := s.content().Overlay()
+		if err != nil || !slices.ContainsFunc(staged, func(c gitstate.FileChange) bool { return inContext(c.Path) }) {
+			return nil, err
+		}
+	}
+	outcome, err := s.outcome()
+	touched := slices.DeleteFunc(slices.Clone(outcome.Files), func(f delta.File) bool { return !inContext(string(f.Path)) })
+	if err != nil || len(touched) == 0 {
+		return nil, err
+	}
+	archived, err := s.archivedAmong(outcome.Files)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range archived {
+		wrote, err := s.e.journalWrote(c)
+		if err != nil {
+			return nil, err
+		}
+		touched = slices.DeleteFunc(touched, wrote)
+	}
+	if len(touched) == 0 {
+		return nil, nil
+	}
+	undo := "git restore --staged -- context"
+	if !s.source.Staged {
+		undo = "revert that in a new commit"
+	}
+	return guard.Block("context-read-only", "context/ is read-only while %s is active, and this step changed %s", s.Name, text.Paths(delta.Paths(touched))).
+		WithHint("%s; what you note with %s goes there when the Change ends", undo, s.Command("journal learning")+" <text>"), nil
+}
+
+// archivedAmong returns the Change itself, which may have been reopened, and the
+// others whose archives the files may belong to.
+func (s *subject) archivedAmong(files []delta.File) ([]*store.Change, error) {
+	folders := map[string]bool{}
+	for _, path := range delta.Paths(files) {
+		if rest, ok := strings.CutPrefix(path, journal.ArchiveDir+"/"); ok {
+			folder, _, _ := strings.Cut(rest, "/")
+			folders[folder] = true
+		}
+	}
+	changes := []*store.Change{s.Change}
+	if len(folders) == 0 {
+		return changes, nil
+	}
+	rows, err := s.e.store.Rows()
+	for _, row := range rows {
+		for folder := range folders {
+			if row.IsOpen() || !strings.Contains(folder, row.Name) {
+				continue
+			}
+			c, err := s.e.store.LoadAt(row.Key, row.Tip)
+			if err != nil {
+				return nil, err
+			}
+			changes = append(changes, c)
+		}
+	}
+	return changes, err
+}
+
+// journalWrote returns a test for the files that archiving c adds: at their
+// paths, with their very content, and in place of nothing.
+func (e *Engine) journalWrote(c *store.Change) (func(delta.File) bool, error) {
+	contents := map[string][]string{}
+	for commit := range c.Journal.Archives {
+		files, err := journal.Of(e.repo, c).Archived(commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			for _, path := range file.Paths {
+				contents[path] = append(contents[path], file.Content)
+			}
+		}
+	}
+	return func(file delta.File) bool {
+		wanted := contents[string(file.Path)]
+		if len(wanted) == 0 || file.Status != delta.Added || !file.Mode.IsRegular() {
+			return false
+		}
+		data, err := e.repo.Blob(file.Blob)
+		return err == nil && slices.Contains(wanted, string(data)) // what cannot be read is not excused
+	}, nil
+}
