@@ -50,8 +50,11 @@ type history struct {
 	// as the open visit found it.
 	own, atEntry map[string]string
 	visit        int
-	closed       []string
+	closed, lost []string
 	serial       int
+	// squashed says that the open visit has squashed, and blurred that an amend or
+	// an expired reflog has also hidden what it did before.
+	squashed, blurred bool
 }
 
 func newHistory(t *testing.T, seed uint64) *history {
@@ -86,6 +89,7 @@ func (h *history) actions() []historyAction {
 		{"reword", func() { h.repo.Git("commit", "--quiet", "--allow-empty", "--amend", "-m", h.unique()) }},
 		{"squash", h.squash},
 		{"gc", func() {
+			h.blurred = true
 			git("reflog expire --expire=now --all")()
 			git("gc --quiet --prune=now")()
 		}},
@@ -131,6 +135,7 @@ func (h *history) amend() {
 	if strings.Contains(h.repo.Git("log", "-1", "--format=%P"), " ") {
 		return
 	}
+	h.blurred = true
 	h.edit()
 	h.repo.Git("add", "--all")
 	h.repo.Git("commit", "--quiet", "--amend", "--allow-empty", "--no-edit")
@@ -138,6 +143,7 @@ func (h *history) amend() {
 
 // squash makes one commit of all steps' commits, as a new one or into the first.
 func (h *history) squash() {
+	h.squashed = true
 	base := h.repo.Git("merge-base", "main", "HEAD")
 	first, _, _ := strings.Cut(h.repo.Git("rev-list", "--reverse", "--no-merges", "main..HEAD"), "\n")
 	h.repo.Git("reset", "--quiet", "--soft", base)
@@ -160,6 +166,7 @@ func (h *history) exit() {
 	h.repo.Git("tenon", "transition", "on")
 	h.closed = append(h.closed, h.open()...)
 	h.atEntry, h.visit = maps.Clone(h.own), h.visit+1
+	h.squashed, h.blurred, h.lost = false, false, nil
 }
 
 // open lists the open visit's files according to the model.
@@ -170,7 +177,7 @@ func (h *history) open() []string {
 	for _, path := range slices.Compact(paths) {
 		status := "modified"
 		switch then, now := h.atEntry[path], h.own[path]; {
-		case then == now:
+		case then == now, now == "" && slices.Contains(h.lost, path):
 			continue
 		case now == "":
 			status = "deleted"
@@ -197,7 +204,12 @@ func (h *history) compare() {
 	for _, file := range report.Outputs {
 		got = append(got, fmt.Sprint(file.Visit, " ", file.Path, " ", file.Status))
 	}
-	if want := slices.Concat(h.closed, h.open()); !slices.Equal(got, want) || len(report.Lost) > 0 {
+	// Deleting an earlier step's file and squashing leaves what a reset would leave.
+	// With no witness left, and only then, it may be called lost.
+	if h.lost = nil; h.squashed && h.blurred {
+		h.lost = slices.DeleteFunc(slices.Clone(report.Lost), func(path string) bool { return h.atEntry[path] == "" || h.own[path] != "" })
+	}
+	if want := slices.Concat(h.closed, h.open()); !slices.Equal(got, want) || len(report.Lost) > len(h.lost) {
 		h.Fatalf("after %v\n got %q, lost %q\nwant %q\n%s", h.done, got, report.Lost, want,
 			h.repo.Git("log", "--graph", "--name-status", "--format=%h %s", "it"))
 	}

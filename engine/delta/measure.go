@@ -48,6 +48,7 @@ type Work struct {
 	Content *gitstate.Content
 
 	repo           *gitstate.Repo
+	branch         string
 	source         Source
 	floor, settled []gitstate.ID
 	// interleaved says that others' commits lie on top of own ones, so that no
@@ -88,7 +89,7 @@ func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.
 		return nil, err
 	}
 
-	w := &Work{repo: repo, source: source, Content: content, Commits: ahead.Commits, floor: beneath, settled: beneath}
+	w := &Work{repo: repo, branch: scope.Branch, source: source, Content: content, Commits: ahead.Commits, floor: beneath, settled: beneath}
 	w.entries = sync.OnceValues(w.diff)
 	w.changes = sync.OnceValues(func() (map[gitstate.ID][]gitstate.FileChange, error) {
 		return repo.DiffCommits(gitstate.Range{Commits: w.Commits}.IDs())

@@ -84,11 +84,41 @@ func (w *Work) lost(entry *Snapshot, known map[gitstate.ID]Commit, differences [
 	}
 
 	rewritten, err := w.touchedBy(func(id gitstate.ID) bool { return known[id].Shape != shapeOf(changes[id]) })
+	if err != nil {
+		return nil, err
+	}
+	replaced, err := w.replacedSince(entry)
 	lost := map[text.RawPath]bool{}
 	for _, file := range differences {
-		lost[file.Path] = file.then != nil && gone[file.then.By] && !rewritten[file.Path]
+		lost[file.Path] = file.then != nil && gone[file.then.By] && !rewritten[file.Path] &&
+			!replaced[gitstate.FileChange{Path: string(file.Path), Old: file.Old, New: file.Blob}]
 	}
 	return lost, err
+}
+
+// replacedSince returns the changes of the commits that the reflog has seen since
+// a snapshot. It tells a deletion that was squashed away from a reset, which
+// leaves the very same commits behind.
+func (w *Work) replacedSince(entry *Snapshot) (map[gitstate.FileChange]bool, error) {
+	reflog, err := w.repo.Reflog(w.branch)
+	if err != nil {
+		return nil, err
+	}
+	var commits []gitstate.ID
+	for _, step := range reflog {
+		if step.ID == entry.Tip {
+			break
+		}
+		commits = append(commits, step.ID)
+	}
+	changes, err := w.repo.DiffCommits(commits)
+	replaced := map[gitstate.FileChange]bool{}
+	for _, list := range changes {
+		for _, change := range list {
+			replaced[gitstate.FileChange{Path: change.Path, Old: change.Old, New: change.New}] = true
+		}
+	}
+	return replaced, err
 }
 
 // conflicted finds the paths where the base has since changed the very lines
