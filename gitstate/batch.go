@@ -124,7 +124,7 @@ func (b *batch) ask(verb string, revs []string, each func(int, Object)) error {
 	if request.Len() <= fitsInPipe {
 		_, _ = b.in.Write(request.Bytes())
 	} else {
-		go b.in.Write(request.Bytes()) //nolint:errcheck
+		go b.in.Write(request.Bytes()) //nolint:errcheck // as above
 	}
 	for i, rev := range revs {
 		object, err := b.answer(rev, verb == "contents")

@@ -28,6 +28,9 @@ func (r *Repo) DiffTrees(from, to ID) ([]FileChange, error) {
 // DiffIndex compares a tree or commit with what a commit made now would hold.
 // In a hook that is the index that git has prepared for this very commit.
 func (r *Repo) DiffIndex(from ID) ([]FileChange, error) {
+	if tree := r.stagedTree(); tree != "" {
+		return r.DiffTrees(from, tree)
+	}
 	return r.diff(rawDiff("diff-index", "--cached", "--ita-invisible-in-index", r.orEmpty(from), "--"))
 }
 

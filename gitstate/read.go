@@ -14,7 +14,7 @@ func (e *MissingError) Error() string {
 
 // Each reads what each revision names, one object at a time. visit must not use r.
 func (r *Repo) Each(revs []string, visit func(i int, object Object)) error {
-	if err := r.store.flush(); err != nil {
+	if err := r.store.await(revs); err != nil {
 		return err
 	}
 	return r.batch.ask("contents", revs, visit)
@@ -28,7 +28,7 @@ func (r *Repo) Read(revs ...string) ([]Object, error) {
 
 // Stat is [Repo.Read] without the data.
 func (r *Repo) Stat(revs ...string) ([]Object, error) {
-	if err := r.store.flush(); err != nil {
+	if err := r.store.await(revs); err != nil {
 		return nil, err
 	}
 	objects := make([]Object, len(revs))

@@ -65,8 +65,8 @@ func open(git runner) (*Repo, error) {
 
 	// Nearly every command needs all three processes, so they start together.
 	// The errors of these two come again where their results are used.
-	go r.config.get(git) //nolint:errcheck
-	go r.batch.warm()    //nolint:errcheck
+	go r.config.get(git) //nolint:errcheck // see above
+	go r.batch.warm()    //nolint:errcheck // see above
 	if err := r.discover(); err != nil {
 		r.Close()
 		return nil, err

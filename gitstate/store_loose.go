@@ -2,10 +2,12 @@ package gitstate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 	"sync"
 	"time"
@@ -22,8 +24,11 @@ import (
 type looseStore struct {
 	repo *Repo
 
-	mu      sync.Mutex
-	pending *errgroup.Group
+	mu        sync.Mutex
+	pending   *errgroup.Group
+	unflushed map[ID]bool
+	// failed stays set, so that no ref can ever come to name a lost object.
+	failed error
 }
 
 func (s *looseStore) readTree(id ID) ([]TreeEntry, error) {
@@ -43,7 +48,7 @@ func (s *looseStore) readTree(id ID) ([]TreeEntry, error) {
 }
 
 func (s *looseStore) writeBlob(data []byte) (ID, error) {
-	return s.put(inMemory(plumbing.BlobObject, data)), nil
+	return s.put(inMemory(plumbing.BlobObject, data))
 }
 
 func (s *looseStore) writeTree(entries []TreeEntry) (ID, error) {
@@ -79,41 +84,54 @@ func (s *looseStore) encode(o object.Object) (ID, error) {
 	if err := o.Encode(encoded); err != nil {
 		return "", err
 	}
-	return s.put(encoded), nil
+	return s.put(encoded)
 }
 
-func (s *looseStore) put(encoded *plumbing.MemoryObject) ID {
-	id := encoded.Hash().String()
+func (s *looseStore) put(encoded *plumbing.MemoryObject) (ID, error) {
+	id := ID(encoded.Hash().String())
+	path := filepath.Join(s.repo.objectsDir, string(id[:2]), string(id[2:]))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.pending == nil {
-		s.pending = &errgroup.Group{}
-		s.pending.SetLimit(8)
+	// A fresh time keeps a concurrent `git prune` off an object that is already here.
+	if now := time.Now(); s.unflushed[id] || os.Chtimes(path, now, now) == nil {
+		return id, nil
 	}
-	s.pending.Go(func() error { return s.persist(filepath.Join(s.repo.objectsDir, id[:2], id[2:]), encoded) })
-	return ID(id)
+	// One after another, all objects share a compressor, which is costly to make.
+	data, err := compress(encoded)
+	if err != nil {
+		return "", err
+	}
+	if s.pending == nil {
+		s.pending, s.unflushed = &errgroup.Group{}, map[ID]bool{}
+		s.pending.SetLimit(16)
+	}
+	s.unflushed[id] = true
+	s.pending.Go(func() error { return s.persist(path, data) })
+	return id, nil
 }
 
 func (s *looseStore) flush() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	pending := s.pending
-	s.pending = nil
-	if pending == nil {
-		return nil
+	if s.pending != nil {
+		s.failed = cmp.Or(s.failed, s.pending.Wait())
+		s.pending, s.unflushed = nil, nil
 	}
-	return pending.Wait()
+	return s.failed
 }
 
-func (s *looseStore) persist(path string, encoded *plumbing.MemoryObject) error {
-	// A fresh time keeps a concurrent `git prune` off an object that is already here.
-	if now := time.Now(); os.Chtimes(path, now, now) == nil {
-		return nil
+func (s *looseStore) await(revs []string) error {
+	size := len(s.repo.emptyTree())
+	s.mu.Lock()
+	needed := slices.ContainsFunc(revs, func(rev string) bool { return s.unflushed[ID(rev[:min(len(rev), size)])] })
+	s.mu.Unlock()
+	if needed {
+		return s.flush()
 	}
-	data, err := compress(encoded)
-	if err != nil {
-		return err
-	}
+	return nil
+}
+
+func (s *looseStore) persist(path string, data []byte) error {
 	dirMode, err := makeDirLike(filepath.Dir(path), s.repo.objectsDir)
 	if err != nil {
 		return err

@@ -67,4 +67,5 @@ func commitTree(git runner, c NewCommit) (ID, error) {
 	return writeObject(git, []byte(c.Message), args...)
 }
 
-func (plumbingStore) flush() error { return nil }
+func (plumbingStore) flush() error         { return nil }
+func (plumbingStore) await([]string) error { return nil }

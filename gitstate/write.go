@@ -20,6 +20,8 @@ type objectStore interface {
 	writeCommit(commit NewCommit) (ID, error)
 	// flush returns once everything written is readable and on disk.
 	flush() error
+	// await is flush, but only if one of the revisions starts at something unflushed.
+	await(revs []string) error
 }
 
 // Person is who did something, and when.

@@ -72,6 +72,12 @@ func ContentOf(repo *gitstate.Repo, source Source) *gitstate.Content {
 // holds. The entries are computed when first asked for.
 func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.Content) (*Work, error) {
 	tips := slices.DeleteFunc(append([]gitstate.ID{source.Tip}, source.MergeHeads...), func(id gitstate.ID) bool { return id == "" })
+	w := &Work{repo: repo, branch: scope.Branch, source: source, Content: content}
+	// The floor is nearly always where it was, so the diff starts before that is certain.
+	guess := sync.OnceValues(func() ([]Entry, error) { return w.diffFrom(scope.Floor) })
+	if len(scope.Floor) == 1 {
+		go guess() //nolint:errcheck // whoever uses the result gets the error
+	}
 	ahead, err := repo.Range(tips, slices.Concat(scope.Bases, scope.Floor))
 	if err != nil {
 		return nil, err
@@ -89,8 +95,16 @@ func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.
 		return nil, err
 	}
 
-	w := &Work{repo: repo, branch: scope.Branch, source: source, Content: content, Commits: ahead.Commits, floor: beneath, settled: beneath}
-	w.entries = sync.OnceValues(w.diff)
+	w.Commits, w.floor, w.settled = ahead.Commits, beneath, beneath
+	w.entries = sync.OnceValues(func() ([]Entry, error) {
+		switch {
+		case w.interleaved:
+			return w.replay()
+		case slices.Equal(w.floor, scope.Floor):
+			return guess()
+		}
+		return w.diffFrom(w.floor)
+	})
 	w.changes = sync.OnceValues(func() (map[gitstate.ID][]gitstate.FileChange, error) {
 		return repo.DiffCommits(gitstate.Range{Commits: w.Commits}.IDs())
 	})
@@ -128,11 +142,8 @@ func (w *Work) Touches(path string) (bool, error) {
 // Changes lists what each own commit did.
 func (w *Work) Changes() (map[gitstate.ID][]gitstate.FileChange, error) { return w.changes() }
 
-func (w *Work) diff() ([]Entry, error) {
-	if w.interleaved {
-		return w.replay()
-	}
-	floor, err := w.repo.Combine(w.floor)
+func (w *Work) diffFrom(commits []gitstate.ID) ([]Entry, error) {
+	floor, err := w.repo.Combine(commits)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,43 @@
+package gitstate
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"git-tenon/engine/testenv"
+)
+
+func TestStagedTreeIsRightOrAbsent(t *testing.T) {
+	eachFormat(t, func(t *testing.T, scratch *testenv.Repository, repo *Repo) {
+		equal(t, repo.stagedTree(), "")
+		// Enough folders to put the root's record beyond the first read.
+		for i := range 900 {
+			scratch.Write(fmt.Sprintf("folder-with-a-long-name-%dTREE/TREE", i), "text")
+		}
+		scratch.Commit("First")
+		for _, shape := range []string{"--index-version=2", "--index-version=4", "--untracked-cache"} {
+			scratch.Git("update-index", shape)
+			scratch.Write("file", shape)
+			scratch.Git("add", "file")
+			equal(t, repo.stagedTree(), "")
+			want := ID(scratch.Git("write-tree"))
+			scratch.Git("status")
+			equal(t, repo.stagedTree(), want)
+		}
+		scratch.Write("promised", "text")
+		scratch.Git("add", "--intent-to-add", "promised")
+		scratch.Git("write-tree")
+		equal(t, repo.stagedTree(), "")
+	})
+}
+
+func FuzzCachedRoot(f *testing.F) {
+	id := bytes.Repeat([]byte{7}, 20)
+	f.Add(fmt.Appendf(nil, "DIRC\x00\x00\x00\x02\x00\x00\x00\x00TREE\x00\x00\x00\x19\x000 0\n%s%s", id, id))
+	f.Fuzz(func(t *testing.T, index []byte) {
+		if root := cachedRoot(bytes.NewReader(index), int64(len(index)), 20); root != "" && !root.Valid() {
+			t.Errorf("%q is no id", root)
+		}
+	})
+}
