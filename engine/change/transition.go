@@ -139,7 +139,8 @@ func (f fold) enter(step, by string, entry Mark) {
 	}
 }
 
-func (f fold) end(status Status) { f.Status, f.Ended = status, f.event.Stamp }
+// end also leaves the queue, so that reopening starts no agent unasked.
+func (f fold) end(status Status) { f.Status, f.Ended, f.Queue.Queued = status, f.event.Stamp, false }
 
 // returnTargets lists the positions of the steps to which step can send work back.
 func returnTargets(plan *workflow.Plan, step *workflow.Step) []int {

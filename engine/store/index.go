@@ -26,19 +26,35 @@ type Row struct {
 	Step             string
 	// Started is in RFC 3339 and UTC, so that it sorts.
 	Started string
+	// Queue is when the Change was queued, written as Started is, or [GivenUp], or empty.
+	Queue string
+}
+
+// GivenUp marks a Change that a runner has handed back. It sorts after every time.
+const GivenUp = "given-up"
+
+func queueOf(queue change.Queue) string {
+	switch {
+	case queue.Queued:
+		return queue.Since.Time.UTC().Format(time.RFC3339)
+	case queue.Failure != "":
+		return GivenUp
+	}
+	return ""
 }
 
 func rowOf(state *change.State, tip gitstate.ID) Row {
 	return Row{
 		Key: state.Key, Tip: tip, ID: state.ID, Name: state.Name, Branch: state.Branch, Status: state.Status,
 		Workflow: state.Workflow, Track: state.Track, Step: state.Step, Started: state.Started.Time.UTC().Format(time.RFC3339),
+		Queue: queueOf(state.Queue),
 	}
 }
 
 // line has a tab on both sides of every field, so that one search finds any of them.
 func (r Row) line() string {
 	line := "\t"
-	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started} {
+	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started, r.Queue} {
 		line += text.Line(field) + "\t"
 	}
 	return line + "\n"
@@ -46,10 +62,10 @@ func (r Row) line() string {
 
 func parseRow(line string) (Row, bool) {
 	f := strings.Split(line, "\t")
-	if len(f) != 12 {
+	if len(f) != 13 {
 		return Row{}, false
 	}
-	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10]}, true
+	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], f[11]}, true
 }
 
 // index is a line for each Change. It is a cache of the refs, kept in one local
@@ -121,7 +137,7 @@ func (s *Store) readIndex() (x index, fresh bool) {
 }
 
 // indexEnd shows that a crash did not cut the file short.
-const indexEnd = "end 1\n"
+const indexEnd = "end 2\n"
 
 func (s *Store) saveIndex(x index, stamp string) error {
 	return s.repo.WriteLocal(indexFile, slices.Concat([]byte(stamp+"\n"), []byte(x), []byte(indexEnd)))
