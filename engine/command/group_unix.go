@@ -4,6 +4,7 @@ package command
 
 import (
 	"os/exec"
+	"strconv"
 	"syscall"
 	"time"
 )
@@ -41,3 +42,19 @@ func (g group) terminate() {
 
 // close kills what is left.
 func (g group) close() { g.signal(syscall.SIGKILL) }
+
+// tether starts a watcher that kills the group if our end of its input closes
+// without a word, as it does when we are killed.
+func (g group) tether() (release func()) {
+	watcher := exec.Command(shell, "-c", `read -r line || kill -s KILL -- "-$1"`, "sh", strconv.Itoa(int(g)))
+	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	lifeline, err := watcher.StdinPipe()
+	if err != nil || watcher.Start() != nil {
+		g.close() // a command that cannot be watched must not run on
+		return func() {}
+	}
+	return func() {
+		_, _ = lifeline.Write([]byte("\n")) // a watcher that has gone needs no word
+		_ = watcher.Wait()
+	}
+}

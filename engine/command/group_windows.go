@@ -51,3 +51,6 @@ func startInJob(cmd *exec.Cmd, job windows.Handle) error {
 func (g group) terminate() { _ = windows.TerminateJobObject(windows.Handle(g), 1) }
 
 func (g group) close() { _ = windows.CloseHandle(windows.Handle(g)) }
+
+// tether has nothing to do, as the job ends with us.
+func (group) tether() (release func()) { return func() {} }

@@ -53,6 +53,9 @@ func supervise(parent context.Context, cmd *exec.Cmd, output *os.File, opts Opti
 		defer close(process.done)
 		defer stop()
 		group, err := startGroup(cmd)
+		if err == nil && opts.Tether {
+			defer group.tether()()
+		}
 		if started <- err; err == nil {
 			process.result, process.err = attend(ctx, cmd, group, output, opts)
 			if !process.result.Passed() {

@@ -39,6 +39,8 @@ type Options struct {
 	Stdin io.Reader
 	// Output gets stdout and stderr as they come, unescaped and in their order.
 	Output io.Writer
+	// Tether ends the command's children even when we are killed, at the cost of a process.
+	Tether bool
 }
 
 // Result is how a command ended.
