@@ -14,6 +14,7 @@ const (
 	MovesHooks   Bypass = "changes core.hooksPath"
 	Acknowledges Bypass = "acknowledges a review"
 	Trusts       Bypass = "trusts commands"
+	AddsRounds   Bypass = "changes max_rounds"
 )
 
 // FindBypass reports whether script would get round the hooks or take a person's decision.
@@ -108,6 +109,8 @@ func tenonBypass(args []Word) Bypass {
 		return Trusts
 	case len(operands) > 1 && operands[0].Text == "review" && operands[1].Text == "acknowledge":
 		return Acknowledges
+	case len(operands) > 2 && operands[0].Text == "set" && operands[len(operands)-2].Text == "max_rounds":
+		return AddsRounds
 	}
 	return ""
 }
