@@ -22,6 +22,15 @@ func (s *subject) openCheckout() (*gitstate.Checkout, error) {
 	return content.Checkout(s.head())
 }
 
+// scratchCheckout is openCheckout for when the working tree must not serve.
+func (s *subject) scratchCheckout() (*gitstate.Checkout, error) {
+	content, err := s.files()
+	if err != nil {
+		return nil, err
+	}
+	return content.ScratchCheckout(s.head())
+}
+
 // checkout is openCheckout for a caller that needs only the folder.
 func (s *subject) checkout() (dir string, release func(), err error) {
 	checkout, err := s.openCheckout()

@@ -39,6 +39,9 @@ type Options struct {
 	Runner string
 	// Asker puts an unknown command before a person. Nil holds the command instead.
 	Asker command.Asker
+	// Progress, unless nil, is told when a guard's command starts, and returns what
+	// to call when that has ended. Several may run at once.
+	Progress func(label string) (ended func(passed bool))
 }
 
 // Open finds the repository around dir. ctx ends whatever the Engine starts.

@@ -89,8 +89,10 @@ func (e *Engine) interruptible() (context.Context, func()) {
 }
 
 // commandEnv is what every command that runs for a Change is told.
-func (s *subject) commandEnv() []string {
-	return []string{"TENON_CHANGE=" + s.Name, "TENON_STEP=" + s.Step}
+func (s *subject) commandEnv() []string { return changeEnv(s.Name, s.Step) }
+
+func changeEnv(change, step string) []string {
+	return []string{"TENON_CHANGE=" + change, "TENON_STEP=" + step}
 }
 
 // agentCommand is the user's coding agent, which reads a prompt on stdin, or "".

@@ -13,8 +13,12 @@ import (
 // engineOptions connects the engine to this call's terminal.
 func (c *call) engineOptions() engine.Options {
 	opts := engine.Options{Messages: c.msg, Hook: c.command.hook}
+	progress := &progress{out: c.msg}
+	if c.msg.terminal && os.Getenv("TERM") != "dumb" {
+		opts.Progress = progress.start
+	}
 	if c.attended() {
-		opts.Asker = terminalAsker{c}
+		opts.Asker = terminalAsker{c, progress}
 	}
 	return opts
 }
@@ -36,7 +40,10 @@ func (c *call) keyboard() (io.ReadCloser, error) {
 	return os.Open("/dev/tty")
 }
 
-type terminalAsker struct{ *call }
+type terminalAsker struct {
+	*call
+	progress *progress
+}
 
 func (t terminalAsker) Ask(ctx context.Context, c gate.Command, why gate.Verdict) (gate.Answer, error) {
 	keyboard, err := t.keyboard()
@@ -44,5 +51,6 @@ func (t terminalAsker) Ask(ctx context.Context, c gate.Command, why gate.Verdict
 		return gate.DontRun, gate.ErrUnattended
 	}
 	defer keyboard.Close()
+	defer t.progress.pause()()
 	return gate.Terminal{In: keyboard, Out: t.msg}.Ask(ctx, c, why)
 }

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"git-tenon/engine/command"
 )
@@ -92,6 +93,13 @@ func (c *Chain) UsesSkills() bool {
 	found := false
 	c.eachLeaf(map[*Chain]bool{}, func(step *Step) { found = found || step.skill != nil })
 	return found
+}
+
+// Delivers reports whether any step, at any level, is a deliverable.
+func (c *Chain) Delivers() bool {
+	return slices.ContainsFunc(c.Steps, func(step Step) bool {
+		return step.Output == Deliverable || step.chain != nil && step.chain.Delivers()
+	})
 }
 
 func (c *Chain) eachLeaf(seen map[*Chain]bool, visit func(*Step)) {

@@ -33,7 +33,7 @@ func (r Runner) predict(step *Step, result *StepResult) error {
 	result.Status = map[command.Decision]Status{command.Allow: WouldRun, command.Ask: WouldAsk, command.Deny: WouldSkip}[verdict.Decision]
 	result.Rule, result.Reason = verdict.Rule, verdict.Reason
 	if verdict.Decision == command.Ask {
-		result.Hint = "git tenon trust"
+		result.Hint = command.TrustHint
 	}
 	return err
 }

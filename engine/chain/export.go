@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
+	"git-tenon/engine/yamlfile"
 )
 
 // markerStart opens the line by which we know a file as ours.
@@ -99,4 +101,33 @@ func (c *Chain) Export(dir string) (written []string, err error) {
 			WithHint("rename the Chain, or move the file away")
 	}
 	return written, nil
+}
+
+// Prune removes, under dir, the generated files of Chains that are not among keep, and
+// returns their paths.
+func Prune(dir string, keep []string) (removed []string, err error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	commands, _ := fs.Glob(root.FS(), ".claude/commands/*.md") // only a bad pattern fails
+	skills, _ := fs.Glob(root.FS(), ".agents/skills/*/SKILL.md")
+	for _, file := range append(commands, skills...) {
+		data, _ := yamlfile.ReadFS(root.FS(), file, file) // what we cannot read, we did not write
+		_, rest, generated := strings.Cut(string(data), markerStart)
+		name, _, _ := strings.Cut(rest, ". ")
+		// A copy under another name is the user's.
+		ours := generated && slices.ContainsFunc((&Chain{Name: name}).Files(), func(f File) bool { return f.Path == file })
+		if !ours || slices.Contains(keep, name) {
+			continue
+		}
+		if err := root.Remove(file); err != nil {
+			return removed, err
+		}
+		if removed = append(removed, file); slices.Contains(skills, file) {
+			_ = root.Remove(path.Dir(file)) // stays if it holds more
+		}
+	}
+	return removed, nil
 }

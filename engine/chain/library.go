@@ -22,7 +22,21 @@ type Library struct {
 	Home fs.FS
 	// Shipped holds <id>/SKILL.md for the skills of last resort.
 	Shipped fs.FS
+
+	// unsaved stands in for one Chain's file.
+	unsaved *source
 }
+
+// source is a Chain's file.
+type source struct {
+	name, file string
+	data       []byte
+}
+
+const homePrefix = "~/"
+
+// Personal reports whether a file, as shown, is in the user's home folder.
+func Personal(file string) bool { return strings.HasPrefix(file, homePrefix) }
 
 // folder is one place to look.
 type folder struct {
@@ -34,7 +48,7 @@ type folder struct {
 // folders gives the project's dirs, then the user's.
 func (l Library) folders(dirs ...string) []folder {
 	var all []folder
-	for _, root := range []folder{{fsys: l.Project}, {fsys: l.Home, prefix: "~/"}} {
+	for _, root := range []folder{{fsys: l.Project}, {fsys: l.Home, prefix: homePrefix}} {
 		for _, dir := range dirs {
 			if root.fsys != nil {
 				all = append(all, folder{root.fsys, dir, root.prefix})
@@ -101,6 +115,8 @@ func (l Library) Names() ([]string, error) {
 func (l Library) findChain(name string) (file string, data []byte, err error) {
 	if !validName(name) {
 		return "", nil, nil
+	} else if l.unsaved != nil && l.unsaved.name == name {
+		return l.unsaved.file, l.unsaved.data, nil
 	}
 	for _, f := range l.chainFolders() {
 		for _, ext := range []string{".yaml", ".yml"} {

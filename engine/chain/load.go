@@ -65,7 +65,7 @@ func (ld *loader) chain(name string) (*Chain, error) {
 		return nil, err
 	}
 	if file == "" {
-		return nil, unknown("Chain", name, ld.chainNames, ".warden/workflows/<name>.yaml").WithHint("git tenon chain list")
+		return nil, unknownChain(name, ld.chainNames)
 	}
 	c := &Chain{Name: name, File: file}
 	doc := yamlfile.Decode(file, data, c)
@@ -129,12 +129,18 @@ func (ld *loader) checkLimits(root *Chain) {
 	}
 }
 
+const nameRule = "a name has only letters, digits and - _ . : and starts with none of - ."
+
+func unknownChain(name string, known func() ([]string, error)) error {
+	return unknown("Chain", name, known, ".warden/workflows/<name>.yaml").WithHint("git tenon chain list")
+}
+
 // unknown explains a name that nothing answers to. example says where one would go.
 func unknown(noun, name string, known func() ([]string, error), example string) *fault.Error {
 	advice := "create " + example
 	switch choices, err := known(); {
 	case !validName(name):
-		advice = "a name has only letters, digits and - _ . : and starts with none of - ."
+		advice = nameRule
 	case err != nil:
 		advice = "listing the others failed: " + err.Error()
 	case len(choices) > 0:

@@ -1,8 +1,6 @@
 package chain
 
 import (
-	"slices"
-
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 )
@@ -57,6 +55,9 @@ type StepResult struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	// Steps are a sub-Chain's.
 	Steps []StepResult `json:"steps,omitempty"`
+
+	// private says that Name is the text of a command in the user's own files.
+	private bool
 }
 
 // Err is nil for a run that passed, and otherwise a blocking fault naming the step that stopped it.
@@ -72,18 +73,33 @@ func (r Result) Err() error {
 		WithHint("%s", r.stopper.Hint).WithExit(fault.Blocked)
 }
 
-// WithoutOutput is the result as it may be shared: output can hold secrets.
-func (r Result) WithoutOutput() Result {
-	r.Steps = withoutOutput(r.Steps)
-	return r
+// Stopper is the innermost step that kept the run from passing, or nil.
+func (r Result) Stopper() *StepResult { return r.stopper }
+
+// Walk visits every step in order, each before those of its sub-Chain.
+func (r Result) Walk(visit func(depth int, step StepResult)) { walk(r.Steps, 0, visit) }
+
+func walk(steps []StepResult, depth int, visit func(int, StepResult)) {
+	for _, step := range steps {
+		visit(depth, step)
+		walk(step.Steps, depth+1, visit)
+	}
 }
 
-func withoutOutput(steps []StepResult) []StepResult {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		steps[i].Output, steps[i].Truncated, steps[i].Steps = "", false, withoutOutput(steps[i].Steps)
+// SharedName is the Name as others may see it: a personal command can hold a secret.
+func (s StepResult) SharedName() string {
+	if s.private {
+		return "a personal command"
 	}
-	return steps
+	return s.Name
+}
+
+// Exit is the exit status that the run deserves. A dry run only reports.
+func (r Result) Exit() fault.Exit {
+	if r.DryRun || r.Status == Passed {
+		return 0
+	}
+	return fault.Blocked
 }
 
 // conclude gives the result of these steps, and finds the innermost that stopped them.

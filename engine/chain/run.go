@@ -65,6 +65,7 @@ func (s *Step) result(enclosing Output) StepResult {
 	result := StepResult{
 		Name: cmp.Or(s.Name, strings.TrimSpace(s.Ref)), Kind: s.Kind, Ref: s.Ref,
 		Required: s.required(), PassOutput: s.PassOutput, Mode: s.mode(enclosing),
+		private: s.Name == "" && s.Kind == KindCommand && Personal(s.source),
 	}
 	if s.skill != nil {
 		result.File = s.skill.File

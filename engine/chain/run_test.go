@@ -87,10 +87,10 @@ func TestOutputModes(t *testing.T) {
 	if live.Len() > 0 || delivered.String() != "product" {
 		t.Errorf("live %q, delivered %q", live, delivered.String())
 	}
-	shared, err := json.Marshal(result.WithoutOutput())
-	if err != nil || strings.Contains(string(shared), `"output"`) || result.Steps[0].Steps[0].Output != "product" ||
-		!strings.HasPrefix(string(shared), `{"chain":"a","status":"failed","steps":[{"name":"b","kind":"workflow","status":"passed"`) {
-		t.Errorf("%s, %v", shared, err)
+	encoded, err := json.Marshal(result)
+	if err != nil || result.Steps[0].Steps[0].Output != "product" ||
+		!strings.HasPrefix(string(encoded), `{"chain":"a","status":"failed","steps":[{"name":"b","kind":"workflow","status":"passed"`) {
+		t.Errorf("%s, %v", encoded, err)
 	}
 }
 

@@ -1,5 +1,12 @@
 package change
 
+import (
+	"fmt"
+	"slices"
+
+	"git-tenon/engine/fault"
+)
+
 // PassedGuard is the author's claim that a guard's command or Chain passed.
 type PassedGuard struct {
 	Type string `json:"type"`
@@ -8,4 +15,54 @@ type PassedGuard struct {
 	Content string `json:"content"`
 }
 
-func runPayloads() []Payload { return nil }
+func runPayloads() []Payload { return []Payload{&Run{}} }
+
+// The limits of a [Run]: its steps, and the characters of each of its texts.
+const (
+	maxRunSteps = 10_000
+	MaxRunText  = 200
+)
+
+// Run records that a Chain ran for the Change. It holds no output, which may have
+// secrets, and leaves the state as it is.
+type Run struct {
+	Chain  string `json:"chain"`
+	Status string `json:"status"`
+	// Step is the Change's. Trigger is the automation's, and empty for a run by hand.
+	Step    string    `json:"step"`
+	Trigger string    `json:"trigger,omitempty"`
+	Steps   []RunStep `json:"steps"`
+}
+
+// RunStep is the result of one of a Chain's steps. Those of a sub-Chain follow it,
+// one Depth further down.
+type RunStep struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Status string `json:"status"`
+	Depth  int    `json:"depth,omitempty"`
+	Rule   string `json:"rule,omitempty"`
+}
+
+// Type implements [Payload].
+func (*Run) Type() string { return "run" }
+
+// Summary implements [Payload].
+func (p *Run) Summary() string { return fmt.Sprintf("Run the Chain %s: %s", p.Chain, p.Status) }
+
+// apply accepts an ended Change, as leaving the last step can start a Chain.
+func (p *Run) apply(f fold) error {
+	long := func(texts ...string) bool {
+		return slices.ContainsFunc(texts, func(s string) bool { return len([]rune(s)) > MaxRunText })
+	}
+	switch {
+	case !slices.Contains([]string{"passed", "failed", "held"}, p.Status):
+		return fault.New("invalid-event", "a run has passed, failed or is held")
+	case f.plan.Index(p.Step) < 0:
+		return fault.New("invalid-event", "a run names a step that the Plan lacks")
+	case p.Chain == "" || long(p.Chain, p.Trigger) || len(p.Steps) > maxRunSteps,
+		slices.ContainsFunc(p.Steps, func(s RunStep) bool { return s.Depth < 0 || long(s.Name, s.Kind, s.Status, s.Rule) }):
+		return fault.New("invalid-event", "a run names its Chain, and has at most %d steps and %d characters in a name", maxRunSteps, MaxRunText)
+	}
+	return nil
+}

@@ -4,8 +4,6 @@
 package command
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"path"
 	"strings"
@@ -31,11 +29,7 @@ type Command struct {
 
 // ID identifies exactly this command.
 func (c Command) ID() string {
-	sum := sha256.New()
-	for _, field := range append([]string{c.Script, path.Clean(c.Dir), c.Instructions}, c.Env...) {
-		fmt.Fprintf(sum, "%d:%s", len(field), field)
-	}
-	return hex.EncodeToString(sum.Sum(nil))
+	return Key(append([]string{c.Script, path.Clean(c.Dir), c.Instructions}, c.Env...)...)
 }
 
 // Describe shows all that a person would be trusting, indented and safe for a terminal.
@@ -58,6 +52,9 @@ func (c Command) Describe() string {
 	detail("from", c.Source)
 	return out.String()
 }
+
+// Brief names the command within a sentence.
+func (c Command) Brief() string { return brief(c.Script) }
 
 // brief names a script within a sentence.
 func brief(script string) string {

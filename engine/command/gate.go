@@ -20,6 +20,9 @@ const (
 	CodeDeclined = "command-declined"
 )
 
+// TrustHint is the way on for a command that waits for a person.
+const TrustHint = "git tenon trust"
+
 // Gate decides which commands run. It is safe for concurrent use, and asks one
 // question at a time.
 type Gate struct {
@@ -88,7 +91,7 @@ func (g *Gate) Admit(ctx context.Context, c Command) (*Permit, error) {
 
 func (g *Gate) hold(c Command, verdict Verdict) error {
 	held := fault.New(CodeHeld, "%s is held until a person trusts it: %s", brief(c.Script), verdict.Reason).
-		WithHint("git tenon trust").WithExit(fault.Blocked)
+		WithHint(TrustHint).WithExit(fault.Blocked)
 	if err := g.Store.held.put(c); err != nil {
 		held.Message += fmt.Sprintf(" (it could not be added to the held list: %v)", err)
 	}
@@ -108,6 +111,6 @@ func (g *Gate) ask(ctx context.Context, c Command, verdict Verdict) error {
 		return g.Store.Release(c)
 	default:
 		return fault.New(CodeDeclined, "you chose not to run %s", brief(c.Script)).
-			WithHint("git tenon trust").WithExit(fault.Blocked)
+			WithHint(TrustHint).WithExit(fault.Blocked)
 	}
 }

@@ -4,12 +4,28 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"time"
 	"unicode/utf8"
+
+	"git-tenon/engine/text"
 )
 
 // tailSize is how much of a command's output is kept.
 const tailSize = 64 << 10
+
+// LastLines shortens output to the end that is worth showing beside a failure.
+func LastLines(output string) string {
+	const most, widest = 30, 500
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(output, "\r\n", "\n"), "\n"), "\n")
+	if len(lines) > most {
+		lines = append([]string{"…"}, lines[len(lines)-most:]...)
+	}
+	for i, line := range lines {
+		lines[i] = text.Cut(line, widest)
+	}
+	return strings.Join(lines, "\n")
+}
 
 // tail passes output on and keeps its end.
 type tail struct {

@@ -1,0 +1,58 @@
+package command
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// keepPasses is how long a pass is sure to be remembered.
+const keepPasses = 30 * 24 * time.Hour
+
+// Key digests the fields that together identify something.
+func Key(fields ...string) string {
+	sum := sha256.New()
+	for _, field := range fields {
+		fmt.Fprintf(sum, "%d:%s", len(field), field)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// Passes is a folder that remembers what has passed, as an empty file for each [Key].
+type Passes string
+
+func (p Passes) path(key string) string { return filepath.Join(string(p), key) }
+
+// Has reports whether a pass is remembered.
+func (p Passes) Has(key string) (bool, error) {
+	_, err := os.Stat(p.path(key))
+	return err == nil, unlessAbsent(err)
+}
+
+// Forget drops a pass, if there is one.
+func (p Passes) Forget(key string) error { return unlessAbsent(os.Remove(p.path(key))) }
+
+// Remember keeps a pass. About one call in 256 also clears out the old ones.
+func (p Passes) Remember(key string) error {
+	if err := os.MkdirAll(string(p), 0o700); err != nil {
+		return err
+	}
+	if strings.HasPrefix(key, "00") {
+		p.prune()
+	}
+	return os.WriteFile(p.path(key), nil, 0o600)
+}
+
+// prune ignores failures, which leave only litter.
+func (p Passes) prune() {
+	entries, _ := os.ReadDir(string(p))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepPasses {
+			_ = p.Forget(entry.Name())
+		}
+	}
+}
