@@ -45,6 +45,16 @@ func (ms Metrics) Values() map[string]float64 {
 	return values
 }
 
+// Paths lists the files that caused a metric.
+func (ms Metrics) Paths(name string) []string {
+	for _, m := range ms {
+		if m.Name == name {
+			return m.Paths
+		}
+	}
+	return nil
+}
+
 // Measure runs the probe that direction names, and reports whether there is one.
 func Measure(direction string, files []File) (Metrics, bool) {
 	switch direction {

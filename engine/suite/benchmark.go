@@ -31,9 +31,9 @@ func baselinePath(r *Result) string {
 
 // Baseline returns the file that makes this run the one to compare with.
 func (r Result) Baseline() (path string, data []byte, err error) {
-	if r.Failure != nil || len(r.Medians) == 0 || !r.Whole() {
-		return "", nil, fault.New(CodeBaseline, "suite %s has no whole benchmark run to take a baseline from", r.Suite).
-			WithHint("%s --suite %s", runHint, r.Suite)
+	if r.Failure != nil {
+		return "", nil, fault.New(r.Failure.Code, "suite %s %s, so no baseline is written", r.Suite, r.Failure.Message).
+			WithHint("mend the cause, then: git tenon test baseline --suite %s", r.Suite).WithExit(fault.Blocked)
 	}
 	b := baseline{Metrics: map[string]baselineMetric{}}
 	for name, value := range r.Medians {

@@ -51,7 +51,7 @@ func (p *Plan) Judge(results []Result) Verdict {
 		}
 		switch {
 		case !needed:
-		case status.State != "passed":
+		case status.State != Passed:
 			v.Problems, v.Pending = append(v.Problems, status.Problems...), append(v.Pending, need)
 		case status.Result.Flaky.Count > 0:
 			flakyNeeds = append(flakyNeeds, need)
@@ -61,7 +61,7 @@ func (p *Plan) Judge(results []Result) Verdict {
 	if limit := p.level.Flaky.Max; limit != nil && flaky.Count > *limit {
 		v.Pending = append(v.Pending, flakyNeeds...)
 		v.Problems = append(v.Problems, *problem(CodeFlaky, "%s passed only on a retry, and the limit is %d: %s",
-			text.Count(flaky.Count, "test"), *limit, flaky).hint(runHint))
+			text.Count(flaky.Count, "test"), *limit, flaky).hint(RunCommand))
 	}
 	v.Problems = append(v.Problems, p.judgeScenarios(counted, len(v.Pending) > 0)...)
 	return v
@@ -73,17 +73,26 @@ func (p *Plan) missingClasses() []Problem {
 		exempt := slices.ContainsFunc(p.Catalog.NotApplicable, func(e catalog.Exemption) bool { return e.Kind.Class() == kind.Class() })
 		if !exempt && !slices.ContainsFunc(p.Catalog.Suites, func(s catalog.Suite) bool { return s.Kind.Class() == kind.Class() }) {
 			problems = append(problems, *problem(CodeClassMissing, "the level %s needs a suite of the class %s, and the catalog has none", p.name, kind.Class()).
-				hint("add one to %s, or write there: not_applicable: [%s]", catalog.Path, kind.Class()))
+				hint("add one to %s, or %s", catalog.Path, exemption(kind.Class())))
 		}
 	}
 	return problems
+}
+
+// exemption words how a project says that it has no tests of a kind.
+func exemption(kind catalog.Kind) string {
+	how := "if the project has none, write in the catalog: not_applicable: [" + string(kind) + "]"
+	if kind == catalog.Unit {
+		how += " (git tenon test init --no-tests does)"
+	}
+	return how
 }
 
 func (p *Plan) explain(need Need, needed bool, results []Result) Status {
 	s := need.Suite
 	status := Status{
 		Suite: s.ID, Label: s.Label, Class: s.Kind.Class(), Needed: needed, Reason: need.Reason,
-		State: "not-run", Artifacts: s.Artifacts,
+		State: NotRun, Artifacts: s.Artifacts,
 	}
 	current, why := p.digestOf(s), "has not run on this content"
 	for _, r := range results {
@@ -91,7 +100,7 @@ func (p *Plan) explain(need Need, needed bool, results []Result) Status {
 		case r.Suite != s.ID:
 		case r.Digest != current:
 			why = "was defined differently when it last ran"
-		case !r.includes(need):
+		case r.Failure == nil && !r.includes(need): // a part that fails is enough
 			why = "has run only in part on this content"
 		default:
 			status.Result = &r
@@ -102,19 +111,33 @@ func (p *Plan) explain(need Need, needed bool, results []Result) Status {
 		status.Problems = []Problem{{Code: CodeNotRun, Message: why}}
 	case status.Result == nil:
 	case status.Result.Failure != nil:
-		status.State, status.Problems = "failed", []Problem{*status.Result.Failure}
+		status.State, status.Problems = Failed, []Problem{*status.Result.Failure}
 	default:
-		status.State = "passed"
+		status.State = Passed
 		if status.Problems = p.limits(s, status.Result); len(status.Problems) > 0 {
-			status.State = "failed"
+			status.State = Failed
 		}
 	}
-	for i, found := range status.Problems {
-		// A stored Result may come from another person.
-		status.Problems[i].Message = "suite " + s.ID + " " + text.Line(found.Message)
-		status.Problems[i].Hint = cmp.Or(text.Line(found.Hint), runHint)
+	return status.worded()
+}
+
+// worded makes whole, harmless sentences of the problems: a stored Result may come
+// from another person.
+func (s Status) worded() Status {
+	for i, found := range s.Problems {
+		s.Problems[i].Message = "suite " + s.Suite + " " + text.Line(found.Message)
+		s.Problems[i].Hint = cmp.Or(text.Line(found.Hint), hintFor(found.Code))
 	}
-	return status
+	return s
+}
+
+// PickedStatus turns a suite's Status into that of one run of some of its cases.
+func PickedStatus(s Status, r *Result) Status {
+	s.Result, s.State, s.Reason, s.Problems = r, Passed, "only the cases that match ran, which satisfies no level", nil
+	if r.Failure != nil {
+		s.State, s.Problems = Failed, []Problem{*r.Failure}
+	}
+	return s.worded()
 }
 
 // limits judges a run that passed by what the level asks beyond that.
@@ -133,7 +156,7 @@ func (p *Plan) limits(s *catalog.Suite, r *Result) []Problem {
 				hint("measure it, or remove levels.%s.coverage.%s from %s", p.name, figure, catalog.Path))
 		case count.Percent() < floor:
 			problems = append(problems, *problem(CodeCoverage, "has %v%% coverage of %s (%d of %d), below the floor of %v%%",
-				math.Floor(count.Percent()*100)/100, figure, count.Covered, count.Total, floor).hint("add tests, commit them, then: " + runHint))
+				math.Floor(count.Percent()*100)/100, figure, count.Covered, count.Total, floor).hint("add tests, commit them, then: " + RunCommand))
 		}
 	}
 	return problems
@@ -159,7 +182,7 @@ func (p *Plan) judgeScenarios(results []*Result, pending bool) (problems []Probl
 		if p.level.Scenarios == "passing" && status != report.Passed && status != report.Flaky && (status == report.Failed || !pending) {
 			ending := map[report.Status]string{report.Failed: "failed", report.Skipped: "was skipped"}[status]
 			problems = append(problems, *problem(CodeScenario, "the test of %s, %s, %s", text.Line(test.Covers), text.Line(test.String()), cmp.Or(ending, "is in no suite's report")).
-				hint("correct the test or its name in %s, or run its suite: %s --suite <id>", text.Path(p.mapping.Path), runHint))
+				hint("correct the test or its name in %s, or run its suite: %s --suite <id>", text.Path(p.mapping.Path), RunCommand))
 		}
 	}
 	return problems

@@ -83,10 +83,14 @@ func asksScenarios(level catalog.Level) bool {
 	return level.Scenarios == "required" || level.Scenarios == "passing"
 }
 
-// Named returns the whole of one suite, whether or not the level needs it.
-func (p *Plan) Named(id string) (Need, error) {
-	if s := p.Catalog.Suite(id); s != nil {
-		return Need{Suite: s, Reason: "it was asked for by name"}, nil
+// Named returns one suite, whether or not the level needs it: the whole of it, or
+// the cases that match a pattern.
+func (p *Plan) Named(id, pattern string) (Need, error) {
+	if s := p.Catalog.Suite(id); s != nil && pattern != "" && s.Select.Grep == "" {
+		return Need{}, fault.New("usage", "suite %s cannot pick cases by name", id).
+			WithHint("give it select.grep, a command with {pattern}, in %s", catalog.Path)
+	} else if s != nil {
+		return Need{Suite: s, Reason: "it was asked for by name", Pattern: pattern}, nil
 	}
 	var ids []string
 	for _, s := range p.Catalog.Suites {

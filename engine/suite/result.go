@@ -81,6 +81,32 @@ type Problem struct {
 	Hint    string `json:"hint,omitempty"`
 }
 
+// How a suite or a step's test can stand.
+const (
+	Passed = "passed"
+	Failed = "failed"
+	NotRun = "not-run"
+)
+
+// StateOf says how a test with these problems stands.
+func StateOf(problems []Problem) string {
+	switch {
+	case len(problems) == 0:
+		return Passed
+	case problems[0].Code == CodeNotRun:
+		return NotRun
+	}
+	return Failed
+}
+
+// hintFor is the way on from a problem that names none.
+func hintFor(code string) string {
+	if code == CodeNotRun {
+		return RunCommand
+	}
+	return "mend the cause, commit, then: " + RunCommand
+}
+
 // The codes of problems.
 const (
 	CodeClassMissing = "test-class-missing"
@@ -98,7 +124,8 @@ const (
 	CodeBaseline     = "test-baseline"
 )
 
-const runHint = "git tenon test run"
+// RunCommand is how hints spell running the tests.
+const RunCommand = "git tenon test run"
 
 func problem(code, format string, args ...any) *Problem {
 	return &Problem{Code: code, Message: text.Cut(fmt.Sprintf(format, args...), 2000)}

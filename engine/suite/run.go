@@ -74,7 +74,7 @@ func (j *run) suite(ctx context.Context) (result Result, err error) {
 func unset(env catalog.Env) *Problem {
 	for _, name := range env.Needed {
 		if _, set := os.LookupEnv(name); !set {
-			return problem(CodeEnv, "needs the variable %s, which is not set", name).hint("%s=<value> %s", name, runHint)
+			return problem(CodeEnv, "needs the variable %s, which is not set", name).hint("%s=<value> %s", name, RunCommand)
 		}
 	}
 	return nil
@@ -191,9 +191,11 @@ func (j *run) readReport(a *attempt, file *outputFile, ended command.Result) *Pr
 		return problem(unread.Code, "%s and %s", ended.Ending(), unread.Message)
 	case unread != nil:
 		return unread
+	case file != nil && len(ran) == 0 && j.need.Pattern != "":
+		return problem(CodeNoCases, "executed no test case that matches, and %s", ended.Ending()).hint("try another pattern")
 	case file != nil && s.Benchmark == nil && len(ran) == 0 && !ended.TimedOut:
 		return problem(CodeNoCases, "executed no test case, and %s", ended.Ending()).
-			hint("add a test, or if the project has none, write in %s: not_applicable: [%s]", catalog.Path, s.Kind)
+			hint("add a test, or %s", exemption(s.Kind))
 	case !ended.Passed():
 		return problem(CodeFailed, "%s", ended.Ending())
 	}

@@ -29,6 +29,8 @@ type Runner struct {
 	Output io.Writer
 	// Starting, if set, is called before a suite's output.
 	Starting func(Need)
+
+	permits permits
 }
 
 // permits holds the admitted commands by their ID.
@@ -41,16 +43,11 @@ func (r *Runner) Run(ctx context.Context, p *Plan, needs []Need, record func(Res
 	if len(needs) == 0 {
 		return nil
 	}
-	admitted, err := r.admit(ctx, p.Commands(needs))
-	if err != nil {
+	if err := r.Admit(ctx, p, needs, nil); err != nil {
 		return err
 	}
-	if setup := p.Catalog.SetupCommand(); setup.Script != "" {
-		if ended, err := admitted[setup.ID()].Run(ctx, r.options(r.output(), 0)); err != nil {
-			return err
-		} else if !ended.Passed() {
-			return fault.New(CodeSetup, "the catalog's setup %s", ended.Ending()).WithHint(runHint).WithExit(fault.Blocked)
-		}
+	if err := r.SetUp(ctx, p.Catalog); err != nil {
+		return err
 	}
 	for _, batch := range batches(needs) {
 		var turn sync.Mutex
@@ -58,7 +55,7 @@ func (r *Runner) Run(ctx context.Context, p *Plan, needs []Need, record func(Res
 		group.SetLimit(max(runtime.NumCPU(), 4))
 		for _, need := range batch {
 			group.Go(func() error {
-				return r.runOne(ctx, &run{runner: r, plan: p, need: need, permits: admitted}, len(batch) > 1, &turn, record)
+				return r.runOne(ctx, &run{runner: r, plan: p, need: need, permits: r.permits}, len(batch) > 1, &turn, record)
 			})
 		}
 		if err := group.Wait(); err != nil {
@@ -103,23 +100,51 @@ func (r *Runner) announce(need Need) io.Writer {
 	return r.output()
 }
 
+// SetUp runs the catalog's setup, if it has one.
+func (r *Runner) SetUp(ctx context.Context, c *catalog.Catalog) error {
+	setup := c.SetupCommand()
+	if setup.Script == "" {
+		return nil
+	}
+	if err := r.admit(ctx, setup); err != nil {
+		return err
+	}
+	ended, err := r.permits[setup.ID()].Run(ctx, r.options(r.output(), 0))
+	if err != nil || ended.Passed() {
+		return err
+	}
+	return fault.New(CodeSetup, "the catalog's setup %s", ended.Ending()).WithHint("%s", hintFor(CodeSetup)).WithExit(fault.Blocked)
+}
+
+// Admit passes all that the needs and the tests would start through the gate, which
+// this Runner then does not ask again.
+func (r *Runner) Admit(ctx context.Context, p *Plan, needs []Need, tests []StepTest) error {
+	commands := p.Commands(needs)
+	for _, test := range tests {
+		commands = append(commands, test.Command())
+	}
+	return r.admit(ctx, commands...)
+}
+
 // admit goes on after a held command, so that one visit to trust settles them all.
-func (r *Runner) admit(ctx context.Context, commands []command.Command) (permits, error) {
-	admitted := permits{}
+func (r *Runner) admit(ctx context.Context, commands ...command.Command) error {
+	if r.permits == nil {
+		r.permits = permits{}
+	}
 	var held []error
 	for _, c := range commands {
-		if _, seen := admitted[c.ID()]; seen {
+		if r.permits[c.ID()] != nil {
 			continue
 		}
 		permit, err := r.Gate.Admit(ctx, c)
 		if fault.Is(err, command.CodeHeld) {
 			held = append(held, err)
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		admitted[c.ID()] = permit
+		r.permits[c.ID()] = permit
 	}
-	return admitted, errors.Join(held...)
+	return errors.Join(held...)
 }
 
 // Commands lists what running the needs would start.

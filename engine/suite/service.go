@@ -32,7 +32,7 @@ func (j *run) serve(ctx context.Context, s catalog.Service) (stop func(), failur
 	// A server left over from other content would be tested in this one's place.
 	if isReady(ctx, s.Ready, log) {
 		return stop, problem(CodeService, "cannot start the service %s: something already answers at its address", s.ID).
-			hint("stop that program, then: " + runHint), nil
+			hint("stop that program, then: " + RunCommand), nil
 	}
 	process, err := j.permits[s.StartCommand().ID()].Start(ctx, j.runner.options(log, 0))
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -80,13 +81,16 @@ func (t StepTest) Command() command.Command {
 	return command.Command{Script: t.Script, Dir: catalog.Dir(t.Cwd), Source: "step test " + t.ID}
 }
 
-// Judge holds the test against the StepResults of the judged content, oldest first.
-func (t StepTest) Judge(results []StepResult) []Problem {
+// Judge holds the test against the StepResults of the judged content, oldest first,
+// and gives the metrics of the one that counts.
+func (t StepTest) Judge(results []StepResult) (metrics map[string]float64, problems []Problem) {
+	metrics = map[string]float64{}
 	found := []*Problem{problem(CodeNotRun, "has not run on this content")}
 	for _, r := range results {
 		if r.Digest != digest(t) {
 			continue
 		}
+		maps.Copy(metrics, r.Metrics)
 		if found = []*Problem{r.Failure}; r.Failure == nil {
 			found = nil
 			for _, excess := range Exceeded(t.Bounds, r.Metrics) {
@@ -94,16 +98,15 @@ func (t StepTest) Judge(results []StepResult) []Problem {
 			}
 		}
 	}
-	var problems []Problem
 	for _, p := range found {
-		problems = append(problems, Problem{p.Code, text.Line("test " + t.ID + " " + p.Message), runHint})
+		problems = append(problems, Problem{p.Code, text.Line("test " + t.ID + " " + p.Message), hintFor(p.Code)})
 	}
-	return problems
+	return metrics, problems
 }
 
 // RunStep runs a step's test. As with [Runner.Run], failing is a result.
 func (r *Runner) RunStep(ctx context.Context, t StepTest) (StepResult, error) {
-	permit, err := r.Gate.Admit(ctx, t.Command())
+	err := r.admit(ctx, t.Command())
 	if err != nil {
 		return StepResult{}, err
 	}
@@ -113,7 +116,7 @@ func (r *Runner) RunStep(ctx context.Context, t StepTest) (StepResult, error) {
 			return StepResult{}, err
 		}
 	}
-	ended, err := permit.Run(ctx, r.options(r.output(), time.Duration(t.TimeoutS)*time.Second))
+	ended, err := r.permits[t.Command().ID()].Run(ctx, r.options(r.output(), time.Duration(t.TimeoutS)*time.Second))
 	result := StepResult{Test: t.ID, Digest: digest(t), Metrics: map[string]float64{}}
 	read := func(source io.Reader) error {
 		samples, err := report.Samples(source)

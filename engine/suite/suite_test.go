@@ -195,8 +195,9 @@ func TestStepTests(t *testing.T) {
 		test := StepTest{ID: "size", Script: c[0], MetricsPath: c[1], Bounds: []Bound{{Name: "n", Max: &limit}}}
 		result, err := p.runner.RunStep(t.Context(), test)
 		p.must(err)
-		got := test.Judge([]StepResult{result})
-		if (len(got) == 0) != (c[2] == "") || !strings.Contains(fmt.Sprint(got), c[2]) || len(test.Judge(nil)) != 1 {
+		_, got := test.Judge([]StepResult{result})
+		_, unrun := test.Judge(nil)
+		if (len(got) == 0) != (c[2] == "") || !strings.Contains(fmt.Sprint(got), c[2]) || len(unrun) != 1 {
 			t.Errorf("%s: got %v", c[0], got)
 		}
 	}

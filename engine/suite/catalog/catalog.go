@@ -117,16 +117,27 @@ type Ready struct {
 
 // Load reads the catalog of a project's content.
 func Load(content fs.FS) (*Catalog, error) {
+	name := Find(content)
+	if name == "" {
+		return nil, fault.New(CodeMissing, "tests need a catalog, and no %s is committed", Path).
+			WithHint("git tenon test init").WithExit(fault.Blocked)
+	}
+	data, err := yamlfile.ReadFS(content, name, name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, data)
+}
+
+// Find returns the catalog's path, or "" if there is none. One that cannot be
+// looked at counts, so that reading it gives the cause.
+func Find(content fs.FS) string {
 	for _, name := range []string{Path, strings.TrimSuffix(Path, ".yaml") + ".yml"} {
-		data, err := yamlfile.ReadFS(content, name, name)
-		if err == nil {
-			return Parse(name, data)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		if _, err := fs.Stat(content, name); !errors.Is(err, fs.ErrNotExist) {
+			return name
 		}
 	}
-	return nil, fault.New(CodeMissing, "this step needs tests, and no %s is committed", Path).
-		WithHint("git tenon test init").WithExit(fault.Blocked)
+	return ""
 }
 
 // Parse reads a catalog, and reports all that is wrong with it at once.

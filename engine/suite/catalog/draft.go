@@ -15,6 +15,15 @@ import (
 // drafted is a unit suite. Its command writes nothing into the working tree.
 type drafted struct{ id, command, format string }
 
+// NoTests is the catalog of a project that has no tests.
+const NoTests = "schema: tenon-test-catalog/v1\n# This project has no tests. With its first suite, remove the next line.\nnot_applicable: [unit]\n"
+
+// IsDraft reports whether the catalog among files still is this draft.
+func IsDraft(files fs.FS, draft []byte) bool {
+	data, err := fs.ReadFile(files, Path)
+	return err == nil && bytes.Equal(data, draft)
+}
+
 // Draft writes a catalog for the project at the root of files, and names its suites.
 func Draft(files fs.FS) (yaml []byte, suites []string, err error) {
 	var body strings.Builder
@@ -38,6 +47,9 @@ func Draft(files fs.FS) (yaml []byte, suites []string, err error) {
 			fmt.Fprintf(&body, "  - id: %s\n    kind: unit\n    command: '%s'\n    report: {format: %s}\n",
 				d.id, strings.ReplaceAll(d.command, "'", "''"), d.format)
 		}
+	}
+	if slices.Contains(suites, "node") {
+		body.WriteString(nodeSetup(files))
 	}
 	if len(suites) == 0 {
 		body.WriteString("  # - id: unit\n  #   kind: unit\n  #   command: make test\n")
@@ -77,6 +89,22 @@ func draftNode(files fs.FS, manifest []byte) (drafted, error) {
 		return drafted{"node", `NODE_OPTIONS="$NODE_OPTIONS --test-reporter=tap" ` + plain, "tap"}, nil
 	}
 	return drafted{"node", plain, "exit-code"}, nil
+}
+
+// nodeSetup installs packages where there are none, as in a scratch checkout or a new worktree.
+func nodeSetup(files fs.FS) string {
+	install := "npm install --no-package-lock"
+	switch {
+	case !mentions(files, "package.json", `ependencies"`):
+		return ""
+	case has(files, "pnpm-lock.yaml"):
+		install = "pnpm install --frozen-lockfile"
+	case has(files, "yarn.lock"):
+		install = "yarn install --frozen-lockfile"
+	case has(files, "package-lock.json"):
+		install = "npm ci"
+	}
+	return "setup: test -d node_modules || " + install + "\n"
 }
 
 func draftPython(files fs.FS, manifest []byte) (drafted, error) {
