@@ -1,0 +1,76 @@
+package gitstate_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"git-tenon/engine/testenv"
+	"git-tenon/gitstate"
+)
+
+// Random edits, among them files and folders taking each other's place, must give the
+// tree that git gives: as an id, in place and in a scratch checkout.
+func TestContentAgreesWithGit(t *testing.T) {
+	for _, format := range []string{"sha1", "sha256"} {
+		scratch := testenv.Repo(t, "--object-format="+format)
+		random := rand.New(rand.NewPCG(1, 2))
+		for round := range 8 {
+			for range 4 {
+				editAtRandom(t, scratch.Dir, random)
+			}
+			scratch.Git("add", "--all")
+			checkContent(t, scratch)
+			scratch.Git("commit", "--quiet", "--allow-empty", "--message", fmt.Sprint(round))
+		}
+	}
+}
+
+func editAtRandom(t *testing.T, dir string, random *rand.Rand) {
+	t.Helper()
+	names := []string{"a", "a.b", "a/b", "a/b/c", "a/b c", "a0"}
+	path := filepath.Join(dir, names[random.IntN(len(names))])
+	for parent := filepath.Dir(path); parent != dir; parent = filepath.Dir(parent) {
+		_ = os.Remove(parent) // makes room, if it is a file
+	}
+	err := os.RemoveAll(path)
+	if err == nil && random.IntN(4) > 0 {
+		_ = os.MkdirAll(filepath.Dir(path), 0o755) // writing reports it
+		err = os.WriteFile(path, fmt.Append(nil, random.Int()), []os.FileMode{0o644, 0o755}[random.IntN(2)])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkContent(t *testing.T, scratch *testenv.Repository) {
+	t.Helper()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	repo, err := gitstate.Open(scratch.Dir)
+	check(err)
+	defer repo.Close()
+	head, err := repo.Resolve("HEAD")
+	check(err)
+	content := repo.StagedContent(head)
+	id, err := content.ID()
+	check(err)
+	here, err := content.Checkout(head)
+	check(err)
+	defer here.Release()
+	copied, err := content.ScratchCheckout(head)
+	check(err)
+	defer copied.Release()
+	scratch.Git("-C", copied.Dir, "add", "--all")
+	there := strings.TrimSpace(scratch.Git("-C", copied.Dir, "write-tree"))
+	if want := strings.TrimSpace(scratch.Git("write-tree")); string(id) != want || there != want || here.Scratch {
+		t.Fatalf("git has %s; the id is %s and the copy %s; not in place because %q", want, id, there, here.Why)
+	}
+}
