@@ -50,7 +50,7 @@ const (
 
 func (w Workspace) options(output io.Writer) command.Options {
 	// An agent that prints its environment would put the token in the log.
-	return command.Options{Root: w.Dir, Env: w.Env, Unset: []string{jira.EnvToken}, Output: output}
+	return command.Options{Root: w.Dir, Env: w.Env, Unset: []string{jira.EnvToken}, Output: output, Tether: true}
 }
 
 // limit calls expire after d, unless stopped first or d is 0.
@@ -63,4 +63,8 @@ func limit(d time.Duration, expire func()) (stop func() bool) {
 
 func turnTimedOut(d time.Duration) error {
 	return fault.New(CodeTimeout, "the agent's turn took more than %s", d).WithHint("raise codex.turn_timeout_ms in the Brief")
+}
+
+func stalled(d time.Duration) error {
+	return fault.New(CodeStalled, "the agent was silent for %s", d).WithHint("raise codex.stall_timeout_ms in the Brief")
 }

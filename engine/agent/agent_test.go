@@ -73,14 +73,15 @@ func TestOneShot(t *testing.T) {
 		t.Errorf("got the prompts %q, the log %q and %v", got, log, err)
 	}
 	for _, test := range []struct {
-		script, code string
-		timeout      time.Duration
+		script, code   string
+		timeout, stall time.Duration
 	}{
-		{"echo why; exit 3", CodeFailed, 0},
-		{"sleep 600", CodeTimeout, 50 * time.Millisecond},
-		{"yes why", CodeFlooded, 0},
+		{"echo why; exit 3", CodeFailed, 0, 0},
+		{"sleep 600", CodeTimeout, 50 * time.Millisecond, 0},
+		{"sleep 600", CodeStalled, 0, 50 * time.Millisecond},
+		{"yes why", CodeFlooded, 0, 0},
 	} {
-		log, err := work(t.Context(), OneShot{permit(t, test.script), test.timeout}, dir, strings.Repeat("unread ", 1<<17))
+		log, err := work(t.Context(), OneShot{permit(t, test.script), test.timeout, test.stall}, dir, strings.Repeat("unread ", 1<<17))
 		if !fault.Is(err, test.code) || len(log) > MaxLog+1000 || strings.Contains(log, "why") != strings.Contains(test.script, "why") {
 			t.Errorf("%s: got %v and %d bytes of log", test.script, err, len(log))
 		}
@@ -150,7 +151,11 @@ func TestCancelling(t *testing.T) {
 
 // exchanges pairs each of Codex's requests with our answer and the schema of that answer.
 func exchanges() []struct{ action, answer, schema string } {
-	const run = "CommandExecutionRequestApprovalResponse"
+	const run, change = "CommandExecutionRequestApprovalResponse", "FileChangeRequestApprovalResponse"
+	edit := func(changes, root string) string {
+		return `print {"method":"item/started","params":{"item":{"type":"fileChange","id":"i","changes":[` + changes + "]}}}\n" +
+			`ask item/fileChange/requestApproval {"itemId":"i","grantRoot":` + root + "}"
+	}
 	return []struct{ action, answer, schema string }{
 		{"approve /bin/bash -lc 'git status'", "accept", run},
 		{"approve ./bash -lc 'git status'", "decline", run},
@@ -161,7 +166,12 @@ func exchanges() []struct{ action, answer, schema string } {
 		{`ask item/commandExecution/requestApproval {"command":"git status","kind":"writeStdin"}`, "decline", run},
 		{`ask item/commandExecution/requestApproval {"command":"git status","networkApprovalContext":{}}`, "decline", run},
 		{"ask item/commandExecution/requestApproval null", "decline", run},
-		{"ask item/fileChange/requestApproval {}", "decline", "FileChangeRequestApprovalResponse"},
+		{"ask item/fileChange/requestApproval {}", "decline", change},
+		{edit(`{"path":"a/new.txt"}`, "null"), "accept", change},
+		{edit(`{"path":"a"},{"path":"../b"}`, "null"), "decline", change},
+		{edit(`{"path":"a","kind":{"type":"update","move_path":"/elsewhere"}}`, "null"), "decline", change},
+		{edit(`{"path":".git"}`, "null"), "decline", change},
+		{edit(`{"path":"a"}`, `"/"`), "decline", change},
 		{"ask item/permissions/requestApproval {}", `"permissions":{}`, "PermissionsRequestApprovalResponse"},
 		{"ask mcpServer/elicitation/request {}", "decline", "McpServerElicitationRequestResponse"},
 		{`ask item/tool/requestUserInput {"questions":[{"id":"q"}]}`, "unattended", "ToolRequestUserInputResponse"},

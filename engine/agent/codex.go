@@ -44,6 +44,8 @@ type codexSession struct {
 	thread  atomic.Pointer[string]
 	heard   chan struct{}
 	ended   chan turn
+	// edits maps each open file change to whether it stays in the workspace. Only the connection's reader uses it.
+	edits map[string]bool
 }
 
 // Start implements [Agent].
@@ -51,6 +53,7 @@ func (c Codex) Start(ctx context.Context, workspace Workspace) (Session, error) 
 	// A turn's end can arrive before the answer that names the turn, so it has to be kept.
 	const keptEndings = 16
 	s := &codexSession{Codex: c, dir: workspace.Dir, heard: make(chan struct{}, 1), ended: make(chan turn, keptEndings)}
+	s.edits = map[string]bool{}
 	s.life, s.end = context.WithCancelCause(ctx)
 	s.log = &turnLog{out: workspace.Log, abort: s.end}
 
@@ -122,9 +125,9 @@ func (s *codexSession) Turn(ctx context.Context, prompt string) error {
 
 func (s *codexSession) await(id string) error {
 	for {
-		var stalled <-chan time.Time
+		var silent <-chan time.Time
 		if s.StallTimeout > 0 {
-			stalled = time.After(s.StallTimeout)
+			silent = time.After(s.StallTimeout)
 		}
 		select {
 		case ended := <-s.ended:
@@ -132,9 +135,8 @@ func (s *codexSession) await(id string) error {
 				return ended.outcome()
 			}
 		case <-s.heard:
-		case <-stalled:
-			s.end(fault.New(CodeStalled, "the agent was silent for %s", s.StallTimeout).
-				WithHint("raise codex.stall_timeout_ms in the Brief"))
+		case <-silent:
+			s.end(stalled(s.StallTimeout))
 		case <-s.life.Done():
 			// The agent may have completed the turn and then exited.
 			if len(s.ended) == 0 {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"io"
 	"strings"
 	"time"
 
@@ -11,11 +12,11 @@ import (
 )
 
 // OneShot is a command that starts afresh for each turn, with the prompt on
-// stdin. It has no stall timeout, since many print nothing until they end.
+// stdin.
 type OneShot struct {
 	Permit *command.Permit
-	// TurnTimeout of 0 is no limit.
-	TurnTimeout time.Duration
+	// A timeout of 0 is no limit.
+	TurnTimeout, StallTimeout time.Duration
 }
 
 // Start implements [Agent].
@@ -36,6 +37,11 @@ func (s *oneShotSession) Turn(ctx context.Context, prompt string) error {
 	defer limit(s.TurnTimeout, func() { s.end(turnTimedOut(s.TurnTimeout)) })()
 
 	options := s.workspace.options(&turnLog{out: s.workspace.Log, abort: s.end})
+	if s.StallTimeout > 0 {
+		silence := time.AfterFunc(s.StallTimeout, func() { s.end(stalled(s.StallTimeout)) })
+		defer silence.Stop()
+		options.Output = io.MultiWriter(postponer{silence, s.StallTimeout}, options.Output)
+	}
 	options.Stdin = strings.NewReader(prompt)
 	process, err := s.Permit.Start(s.life, options)
 	if err != nil {
@@ -52,6 +58,17 @@ func (s *oneShotSession) Turn(ctx context.Context, prompt string) error {
 }
 
 func (s *oneShotSession) Close() { s.end(nil) }
+
+// postponer restarts a timer whenever it is written to.
+type postponer struct {
+	timer *time.Timer
+	by    time.Duration
+}
+
+func (p postponer) Write(output []byte) (int, error) {
+	p.timer.Reset(p.by)
+	return len(output), nil
+}
 
 // exited quotes the agent's last line, which is where a shell says "not found".
 func exited(code string, result command.Result) error {

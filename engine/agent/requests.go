@@ -16,8 +16,11 @@ func (s *codexSession) Handle(ctx context.Context, conn *jsonrpc2.Conn, request 
 		params = *request.Params
 	}
 	if request.Notif {
-		if request.Method == "turn/completed" {
+		switch request.Method {
+		case "turn/completed":
 			s.turnEnded(params)
+		case "item/started", "item/completed":
+			s.noteEdit(params, request.Method == "item/started")
 		}
 		return
 	}
@@ -54,8 +57,7 @@ func (s *codexSession) answer(method string, params json.RawMessage) any {
 	case "item/commandExecution/requestApproval":
 		return s.judge(params)
 	case "item/fileChange/requestApproval":
-		// The sandbox lets Codex edit the workspace unasked, and the request names no files.
-		return decision{"decline"}
+		return s.judgeEdit(params)
 	case "item/permissions/requestApproval":
 		return json.RawMessage(`{"permissions":{}}`)
 	case "mcpServer/elicitation/request":

@@ -15,6 +15,8 @@ import (
 type Config struct {
 	Polling struct {
 		Interval Millis `yaml:"interval_ms" json:"interval_ms" min:"1" max:"31536000000"`
+		// Lease is how long others wait for a runner that has gone silent.
+		Lease Millis `yaml:"lease_ms" json:"lease_ms" min:"1000" max:"3600000"`
 	} `yaml:"polling" json:"polling"`
 	Workspace struct {
 		// Root is as written; see [Config.WorkspaceRoot].
@@ -48,9 +50,12 @@ type Agent struct {
 	MaxRetryAttempts  int            `yaml:"max_retry_attempts" json:"max_retry_attempts" min:"0"`
 	MaxRetryBackoff   Millis         `yaml:"max_retry_backoff_ms" json:"max_retry_backoff_ms" min:"1" max:"31536000000"`
 	ContinuationTurns bool           `yaml:"continuation_turns_enabled" json:"continuation_turns_enabled"`
+	// StallTimeout is codex.stall_timeout_ms where the file sets that. The default
+	// is not for a one-shot agent, since many print nothing until they end.
+	StallTimeout Millis `yaml:"-" json:"-"`
 }
 
-// Codex configures the app server. Its turn and stall timeouts hold for any agent.
+// Codex configures the app server. Its turn timeout holds for any agent.
 type Codex struct {
 	Command           string `yaml:"command" json:"command"`
 	ApprovalPolicy    Policy `yaml:"approval_policy" json:"approval_policy"`
@@ -71,11 +76,14 @@ func defaults() Config {
 		Codex:   Codex{Command: "codex app-server", ReadTimeout: 5000, TurnTimeout: 3_600_000, StallTimeout: 300_000},
 		Tracker: Tracker{ActiveStates: []string{}, TerminalStates: []string{}},
 	}
-	c.Polling.Interval = 30_000
+	c.Polling.Interval, c.Polling.Lease = 30_000, 60_000
 	return c
 }
 
 func (c *Config) check(doc *yamlfile.Doc) {
+	if doc.Has(&c.Codex.StallTimeout) {
+		c.Agent.StallTimeout = c.Codex.StallTimeout
+	}
 	for _, command := range []*string{&c.Agent.Command, &c.Codex.Command} {
 		if doc.Has(command) && strings.TrimSpace(*command) == "" {
 			doc.Errorf(command, "command is empty; give the agent's command, or remove the key")

@@ -3,30 +3,57 @@ package brief
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"git-tenon/engine/yamlfile"
+)
+
+// The keys that name a command.
+const (
+	AfterCreate  = "hooks.after_create"
+	BeforeRun    = "hooks.before_run"
+	AgentCommand = "agent.command"
+	CodexCommand = "codex.command"
+	AfterRun     = "hooks.after_run"
+	BeforeRemove = "hooks.before_remove"
 )
 
 // Command is a shell command that a Brief would run, and the key that names it.
 type Command struct {
 	Key string `json:"key"`
 	Run string `json:"run"`
+	// Policies words the settings that say what Codex may do. Trusting the command is trusting them.
+	Policies string `json:"policies,omitempty"`
 }
 
 // Commands lists what the runner would start, in the order of a run.
 func (c Config) Commands() []Command {
-	agent := Command{"codex.command", c.Codex.Command}
+	agent := Command{CodexCommand, c.Codex.Command, c.Codex.policies()}
 	if c.Agent.Command != "" {
-		agent = Command{"agent.command", c.Agent.Command}
+		agent = Command{Key: AgentCommand, Run: c.Agent.Command}
 	}
 	return slices.DeleteFunc([]Command{
-		{"hooks.after_create", c.Hooks.AfterCreate},
-		{"hooks.before_run", c.Hooks.BeforeRun},
+		{Key: AfterCreate, Run: c.Hooks.AfterCreate},
+		{Key: BeforeRun, Run: c.Hooks.BeforeRun},
 		agent,
-		{"hooks.after_run", c.Hooks.AfterRun},
-		{"hooks.before_remove", c.Hooks.BeforeRemove},
+		{Key: AfterRun, Run: c.Hooks.AfterRun},
+		{Key: BeforeRemove, Run: c.Hooks.BeforeRemove},
 	}, func(command Command) bool { return strings.TrimSpace(command.Run) == "" })
+}
+
+func (c Codex) policies() string {
+	var set []string
+	if c.ApprovalPolicy.RawMessage != nil {
+		set = append(set, "approval_policy "+string(c.ApprovalPolicy.RawMessage))
+	}
+	if c.ThreadSandbox != "" {
+		set = append(set, "thread_sandbox "+strconv.Quote(c.ThreadSandbox))
+	}
+	if c.TurnSandboxPolicy.RawMessage != nil {
+		set = append(set, "turn_sandbox_policy "+string(c.TurnSandboxPolicy.RawMessage))
+	}
+	return strings.Join(set, ", ")
 }
 
 // Warnings lists what is valid, yet probably not what the reader expects.

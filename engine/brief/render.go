@@ -13,17 +13,9 @@ import (
 	"git-tenon/engine/yamlfile"
 )
 
-// defaultBody is the prompt of a Brief that has only settings.
-const defaultBody = `Work on {{ change }}{% if issue.title %}: {{ issue.title }}{% endif %}.
-{{ issue.description }}
-
-The step is {{ step }}. {{ step.prompt }}
-{% for input in inputs %}
-## {{ input.path }}
-
-{{ input.content }}
-{% endfor %}{% for blocker in blockers %}
-Still to do: {{ blocker.message }}{% endfor %}`
+// defaultBody is the prompt of a Brief that has only settings; [Brief.Prompt] adds the rest.
+const defaultBody = `Work on {{ change }}{% if issue.title %}: {{ issue.title }}{% endif %}. The step is {{ step }}.
+{{ issue.description }}`
 
 // Render fills in the body. Values are data: Liquid inside them is not evaluated.
 func (b *Brief) Render(vars Vars) (string, error) {

@@ -19,6 +19,9 @@ type Tracker struct {
 	ActiveStates   []string   `yaml:"active_states" json:"active_states"`
 	TerminalStates []string   `yaml:"terminal_states" json:"terminal_states"`
 	Provider       Connection `yaml:"provider" json:"provider,omitzero"`
+	// Workflow and Track are those of the Changes that are started for issues.
+	Workflow string `yaml:"workflow" json:"workflow"`
+	Track    string `yaml:"track" json:"track"`
 }
 
 // Connection is the part of a [Tracker] that may also be written under provider.
