@@ -72,9 +72,5 @@ func (e *Engine) patch(files []delta.File, listed []Output) (Patch, error) {
 }
 
 func unknownStep(c *store.Change, step string) error {
-	ids := make([]string, len(c.Plan.Steps))
-	for i, known := range c.Plan.Steps {
-		ids[i] = known.ID
-	}
-	return fault.New("unknown-step", "Change %s has no step %q", c.Name, step).WithHint("%s", text.Choices(step, ids))
+	return fault.New("unknown-step", "Change %s has no step %q", c.Name, step).WithHint("%s", text.Choices(step, stepIDs(c.Plan)))
 }

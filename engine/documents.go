@@ -92,11 +92,7 @@ func (s *subject) unreadBlocker() (*Blocker, error) {
 }
 
 func inputPaths(inputs []Input) []string {
-	paths := make([]string, len(inputs))
-	for i, input := range inputs {
-		paths[i] = input.Path
-	}
-	return paths
+	return pluck(inputs, func(input Input) string { return input.Path })
 }
 
 // DocumentStatus lists the inputs, every visit's files and the required outputs.
@@ -134,11 +130,7 @@ func (e *Engine) DocumentStatus(name string) (*Documents, error) {
 }
 
 func rawPaths(raw []text.RawPath) []string {
-	paths := make([]string, len(raw))
-	for i, path := range raw {
-		paths[i] = string(path)
-	}
-	return paths
+	return pluck(raw, func(path text.RawPath) string { return string(path) })
 }
 
 // ReadDocuments returns one input, or "all", and records the receipts.

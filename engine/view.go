@@ -130,14 +130,19 @@ func (s *subject) Thawed() (paths []string, frozen bool, err error) {
 	return slices.DeleteFunc(delta.Paths(files), pattern.NewSet(exempt, s.Name).Match), true, err
 }
 
-// requiredOutputs lists the patterns that a step and its edges require.
-func requiredOutputs(step *workflow.Step) []string {
+// allGuards lists the guards of a step and of its edges.
+func allGuards(step *workflow.Step) []guard.Spec {
 	specs := slices.Clone(step.Guards)
 	for _, edge := range step.Transitions {
 		specs = append(specs, edge.Guards...)
 	}
+	return specs
+}
+
+// requiredOutputs lists the patterns that a step and its edges require.
+func requiredOutputs(step *workflow.Step) []string {
 	var sources []string
-	for _, spec := range specs {
+	for _, spec := range allGuards(step) {
 		if spec.Type == guard.RequiredOutput && !slices.Contains(sources, spec.Path) {
 			sources = append(sources, spec.Path)
 		}

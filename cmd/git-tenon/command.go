@@ -45,6 +45,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (c *call) dispatch(args []string) error {
+	if len(args) > 0 && args[0] == completeVerb {
+		c.complete(args[1:])
+		return nil
+	}
 	cmd, rest, err := lookup(args)
 	if err != nil {
 		return err

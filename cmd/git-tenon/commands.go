@@ -21,7 +21,9 @@ func sections() []section {
 		{"Journals", journalCommands()},
 		{"Unattended work", afkCommands()},
 		{"Workflows", slices.Concat(workflowCommands(), tracksCommands(), routeCommands())},
-		{"Set-up", slices.Concat(installCommands(), agentCommands(), []command{doctorCommand(), helpCommand(), versionCommand()})},
+		{"Set-up", slices.Concat(installCommands(), agentCommands(), []command{
+			doctorCommand(), completionCommand(), manualCommand(), helpCommand(), versionCommand(),
+		})},
 		{"Called by git and by agent hosts", slices.Concat(hookCommands(), receiveCommands(), agentHookCommands())},
 	}
 }
