@@ -58,6 +58,7 @@ func (e *Engine) decide(s *subject, judge func(*subject) error, write func(*stor
 			s.Change = c
 			return write(tx, s)
 		}
+		fresh.passive = true // no command may run while others wait for the lock
 		if err := judge(fresh); err != nil {
 			return err
 		}
