@@ -35,7 +35,7 @@ func (s *subject) testBlockers() ([]Blocker, error) {
 	return s.blockersOf(t)
 }
 
-// judgeTests looks only at what can block the step, unless all is set.
+// judgeTests spares itself what cannot block the step, unless all is set.
 func (s *subject) judgeTests(all bool) (t *testing, err error) {
 	t = &testing{}
 	if t.own, err = s.judgeStepTests(all); err != nil || s.CurrentStep().Test == "" && !all {
@@ -80,7 +80,7 @@ func (s *subject) isCheckedOut() bool { return s.e.repo.WorkTree != "" && s.bran
 
 func (s *subject) blockersOf(t *testing) ([]Blocker, error) {
 	var blockers []Blocker
-	var commands []command.Command
+	var commands, optional []command.Command
 	switch {
 	case s.CurrentStep().Test == "":
 	case t.noCatalog != nil:
@@ -94,7 +94,12 @@ func (s *subject) blockersOf(t *testing) ([]Blocker, error) {
 		}
 		if test.Required && test.pending() {
 			commands = append(commands, test.definition.Command())
+		} else if test.pending() {
+			optional = append(optional, test.definition.Command())
 		}
+	}
+	if len(commands) > 0 { // test run would start the optional ones too
+		commands = append(commands, optional...)
 	}
 	gated, err := s.gatedTests(commands)
 	return append(gated, blockers...), err

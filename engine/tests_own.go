@@ -41,10 +41,10 @@ func boundsOf(test workflow.StepTest) (bounds []suite.Bound) {
 	return bounds
 }
 
-// judgeStepTests leaves out the tests that cannot block, unless all is set.
+// judgeStepTests leaves out the probes that cannot block, unless all is set.
 func (s *subject) judgeStepTests(all bool) (statuses []StepTestStatus, err error) {
 	for _, test := range s.CurrentStep().Tests {
-		if !all && (!test.Required || test.IsProbe() && len(test.Metrics) == 0) {
+		if !all && test.IsProbe() && (!test.Required || len(test.Metrics) == 0) {
 			continue
 		}
 		status := StepTestStatus{Test: test.ID, Label: test.Label, Required: test.Required, BuiltIn: test.IsProbe(), definition: runnable(test)}

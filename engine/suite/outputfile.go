@@ -18,7 +18,8 @@ import (
 // set aside, so that it can neither be read as this run's nor be lost.
 type outputFile struct {
 	root *os.Root
-	name string
+	// name is the file's within root, and shown what messages call it.
+	name, shown string
 }
 
 const asideSuffix = ".tenon-previous"
@@ -42,13 +43,13 @@ func expectFile(dir, name string) (*outputFile, error) {
 		root.Close()
 		return nil, fault.New(CodeReport, "cannot make way for %s: %w", text.Path(name), err).WithExit(fault.Blocked)
 	}
-	return &outputFile{root, name}, nil
+	return &outputFile{root, name, name}, nil
 }
 
 // read hands the file to parse; what says what kind of file it is.
 func (f *outputFile) read(what string, parse func(io.Reader) error) *Problem {
 	if info, err := f.root.Stat(f.name); err != nil || !info.Mode().IsRegular() {
-		return problem(CodeReport, "wrote no %s at %s", what, f.name)
+		return problem(CodeReport, "wrote no %s at %s", what, f.shown)
 	}
 	file, err := f.root.Open(f.name)
 	if err == nil {
@@ -56,7 +57,7 @@ func (f *outputFile) read(what string, parse func(io.Reader) error) *Problem {
 		err = parse(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	}
 	if err != nil {
-		return problem(CodeReport, "wrote a %s that cannot be read (%s): %v", what, f.name, err)
+		return problem(CodeReport, "wrote a %s that cannot be read (%s): %v", what, f.shown, err)
 	}
 	return nil
 }

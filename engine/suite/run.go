@@ -154,7 +154,11 @@ func (j *run) expect(o catalog.Output, variable string, opts *command.Options) (
 		return nil, err
 	}
 	opts.Env = append(opts.Env, variable+"="+whole)
-	return expectFile(dir, name)
+	file, err := expectFile(dir, name)
+	if err == nil && o.Path == "" {
+		file.shown = "$" + variable
+	}
+	return file, err
 }
 
 // readReport passes a run only if its exit status and its report both do.
