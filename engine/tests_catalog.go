@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -83,7 +84,7 @@ func (e *Engine) RecordBaseline(id string) (*TestFile, error) {
 	runner, flush := e.testRunner(gate, nil)
 	defer flush()
 	written := &TestFile{Suites: []string{id}, Notices: []string{}}
-	return written, runner.Run(ctx, plan, []suite.Need{need}, func(result suite.Result) error {
+	err = runner.Run(ctx, plan, []suite.Need{need}, func(result suite.Result) error {
 		name, data, err := result.Baseline()
 		if err != nil {
 			return err
@@ -91,6 +92,7 @@ func (e *Engine) RecordBaseline(id string) (*TestFile, error) {
 		written.Path, written.Next = name, []string{e.commitCommand(name, "Record the baseline of "+id)}
 		return e.writeTestFile(name, data)
 	})
+	return written, cmp.Or(interrupted(ctx), err)
 }
 
 // writeTestFile follows no link out of the working tree.
@@ -140,7 +142,8 @@ func (e *Engine) setUpWorktree(c *store.Change) ([]string, error) {
 	defer stop()
 	runner, flush := e.testRunner(gate, s.commandEnv())
 	defer flush()
-	return nil, runner.SetUp(ctx, found)
+	err = runner.SetUp(ctx, found)
+	return nil, cmp.Or(interrupted(ctx), err)
 }
 
 // testCommands lists what the catalog and the Plans' step tests would run. The

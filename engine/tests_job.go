@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/command"
@@ -24,6 +26,7 @@ type testJob struct {
 	own   []suite.StepTest
 
 	checkout *gitstate.Checkout
+	opened   time.Time
 	ran      []string
 	// picked is the result of a run by pattern.
 	picked *suite.Result
@@ -34,19 +37,21 @@ type testJob struct {
 // scratch checkout, which nobody else touches, can give a result that counts.
 var errRewritten = errors.New("tracked files were written during the run")
 
-func (j *testJob) run() error {
+func (j *testJob) run() (err error) {
 	gate, err := j.s.commandGate()
 	if err != nil {
 		return err
 	}
 	ctx, stop := j.s.e.interruptible()
 	defer stop()
+	defer func() { err = cmp.Or(interrupted(ctx), err) }()
 	runner, flush := j.s.e.testRunner(gate, j.s.commandEnv())
 	// Asking comes first, so that nobody sits through one suite to be asked about the next.
 	if err := runner.Admit(ctx, j.plan, j.needs, j.own); err != nil {
 		return err
 	}
 	runIn := func(open func(head gitstate.ID) (*gitstate.Checkout, error)) (err error) {
+		j.opened = time.Now()
 		if j.checkout, err = open(j.s.head()); err != nil {
 			return err
 		}
@@ -115,13 +120,13 @@ func (j *testJob) record(ctx context.Context, run change.Tested, result []byte) 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	switch written, changed, err := j.checkout.Writes(); {
+	switch written, changed, err := j.checkout.Writes(j.opened); {
 	case err != nil:
 		return err
 	case len(changed) > 0:
 		return fault.New("test-content-changed", "%s changed while %s ran, so its result is not recorded", text.Paths(changed), run.Name).
 			WithHint("commit or undo that (what tests write should not be tracked), then: %s", j.s.Command("test run")).WithExit(fault.Blocked)
-	case len(written) > 0 && !j.checkout.Scratch:
+	case written && !j.checkout.Scratch:
 		return errRewritten
 	}
 	run.Content, j.ran = string(j.content), append(j.ran, run.Name)

@@ -1,31 +1,53 @@
 package gitstate
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
-// Writes lists the tracked files that have been written since the checkout was
-// handed out, and those of them that no longer have their committed content.
-func (k *Checkout) Writes() (written, changed []string, err error) {
+// Writes says whether any tracked file has been written since the checkout was handed
+// out, at the time since, and lists those that no longer have their committed content.
+func (k *Checkout) Writes(since time.Time) (written bool, changed []string, err error) {
 	now, err := k.look()
-	if err != nil || slices.Equal(now, k.seen) {
-		return nil, nil, err
+	if err != nil {
+		return false, nil, err
+	} else if slices.Equal(now, k.seen) {
+		written, err = k.modifiedAfter(since)
+		return written, nil, err
 	}
 	seen := make(map[onDisk]bool, len(k.seen))
 	for _, file := range k.seen {
 		seen[file] = true
 	}
-	isWritten := map[string]bool{}
+	suspect := map[string]bool{}
 	for _, file := range now {
-		if !seen[file] {
-			written, isWritten[file.Path] = append(written, file.Path), true
-		}
+		suspect[file.Path] = !seen[file]
+		written = written || !seen[file]
 	}
 	// Unlike diff-index, diff reads a file whose time has changed.
 	out, err := k.git.run(plainly("-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames",
 		"--no-relative", "--ignore-submodules=untracked", string(k.root), "--")...)
-	return written, slices.DeleteFunc(records(out, "\x00"), func(path string) bool { return !isWritten[path] }), err
+	if err == nil && !written {
+		written, err = k.modifiedAfter(since)
+	}
+	return written, slices.DeleteFunc(records(out, "\x00"), func(path string) bool { return !suspect[path] }), err
+}
+
+// modifiedAfter finds what the index cannot: git itself rewrote a file and put it back,
+// as when the user switches to another branch and returns.
+func (k *Checkout) modifiedAfter(since time.Time) (bool, error) {
+	if k.Scratch {
+		return false, nil
+	}
+	out, err := k.git.run("ls-files", "-z")
+	now := time.Now()
+	return slices.ContainsFunc(records(out, "\x00"), func(path string) bool {
+		info, err := os.Lstat(filepath.Join(k.Dir, path))
+		return err == nil && !info.IsDir() && info.ModTime().After(since) && info.ModTime().Before(now)
+	}), err
 }
 
 // UncommittedPaths lists what the index or the working tree has otherwise than HEAD,

@@ -78,8 +78,13 @@ func Headings(markdown []byte) []string {
 }
 
 func parse(markdown []byte) (source []byte, document ast.Node) {
-	source = bytes.ReplaceAll(bytes.TrimPrefix(markdown, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	source = []byte(plainLines(string(markdown)))
 	return source, parser.New().Parse(source)
+}
+
+// plainLines drops a byte-order mark, and gives Markdown's three line endings one spelling.
+func plainLines(s string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(s, "\ufeff"))
 }
 
 func walk(root ast.Node, visit func(node ast.Node, entering bool)) {

@@ -19,7 +19,7 @@ func TestParse(t *testing.T) {
 		{Text: "**T002** two", Number: "T002", Done: true, TopLevel: true, Line: 6, Headings: build},
 		{Text: "three", TopLevel: true, Line: 17, Headings: []string{"Plan", "Verify"}},
 	}
-	for _, source := range []string{sample, "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
+	for _, source := range []string{sample, "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r")} {
 		if got := Parse([]byte(source)); !reflect.DeepEqual(got, want) {
 			t.Errorf("got  %+v\nwant %+v", got, want)
 		}
@@ -59,7 +59,7 @@ func TestCorpus(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, source string) {
-		lines := strings.Split(source, "\n")
+		lines := strings.Split(plainLines(source), "\n")
 		for _, task := range Parse([]byte(source)) {
 			if !strings.Contains(lines[task.Line-1], task.Text) {
 				t.Errorf("line %d does not hold %q", task.Line, task.Text)
