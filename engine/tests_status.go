@@ -27,7 +27,11 @@ type TestReport struct {
 // TestStatus explains each suite and each of the step's own tests or, given an
 // id, that one. It starts nothing.
 func (e *Engine) TestStatus(name, id string) (*TestReport, error) {
-	s, err := e.examineActive(name)
+	c, err := e.find(name)
+	if err != nil {
+		return nil, err
+	}
+	s, err := e.examine(c)
 	if err != nil {
 		return nil, err
 	}

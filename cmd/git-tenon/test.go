@@ -17,45 +17,49 @@ import (
 )
 
 func testCommands() []command {
-	return []command{{
-		name: "test run", args: "[<change>]", summary: "Run the tests that the step needs and that are not yet green",
-		about:   "They run on the branch's last commit, and a result counts for that content only.\nIt exits 2 if a test still blocks the step.",
-		example: "test run --suite web --grep 'signs in'",
-		setup: func(flags *pflag.FlagSet) action {
-			var opts engine.TestOptions
-			flags.StringVar(&opts.Suite, "suite", "", "run the suite or step test with this `id`, needed or not")
-			flags.StringVar(&opts.Grep, "grep", "", "run only that suite's cases that match `pattern`, which satisfies no level")
-			return reporting(func(c *call, e *engine.Engine) (*engine.TestsRun, error) {
-				opts.Change = c.change
-				return e.RunTests(opts)
-			}, showTestsRun)
+	return []command{
+		{
+			name: "test run", args: "[<change>]", summary: "Run the tests that the step needs and that are not yet green",
+			about:   "They run on the branch's last commit, and a result counts for that content only.\nIt exits 2 if a test still blocks the step.",
+			example: "test run --suite web --grep 'signs in'",
+			setup: func(flags *pflag.FlagSet) action {
+				var opts engine.TestOptions
+				flags.StringVar(&opts.Suite, "suite", "", "run the suite or step test with this `id`, needed or not")
+				flags.StringVar(&opts.Grep, "grep", "", "run only that suite's cases that match `pattern`, which satisfies no level")
+				return reporting(func(c *call, e *engine.Engine) (*engine.TestsRun, error) {
+					opts.Change = c.change
+					return e.RunTests(opts)
+				}, showTestsRun)
+			},
 		},
-	}, {
-		name: "test status", args: "[<change>]", summary: "Say why each suite is needed, and how it stands", example: "test status --suite web",
-		setup: func(flags *pflag.FlagSet) action {
-			id := flags.String("suite", "", "show only the suite or step test with this `id`")
-			return reporting(func(c *call, e *engine.Engine) (*engine.TestReport, error) { return e.TestStatus(c.change, *id) }, showTests)
+		{
+			name: "test status", args: "[<change>]", summary: "Say why each suite is needed, and how it stands", example: "test status --suite web",
+			setup: func(flags *pflag.FlagSet) action {
+				id := flags.String("suite", "", "show only the suite or step test with this `id`")
+				return reporting(func(c *call, e *engine.Engine) (*engine.TestReport, error) { return e.TestStatus(c.change, *id) }, showTests)
+			},
 		},
-	}, {
-		name: "test init", summary: "Draft the test catalog",
-		about:   "It reads go.mod, package.json, pyproject.toml and Cargo.toml, and never replaces a\ncatalog that somebody has edited.",
-		example: "test init",
-		setup: func(flags *pflag.FlagSet) action {
-			noTests := flags.Bool("no-tests", false, "say that the project has no tests")
-			return reporting(func(_ *call, e *engine.Engine) (*engine.TestFile, error) { return e.DraftCatalog(*noTests) }, showTestFile)
+		{
+			name: "test init", summary: "Draft the test catalog",
+			about:   "It reads go.mod, package.json, pyproject.toml and Cargo.toml, and never replaces a\ncatalog that somebody has edited.",
+			example: "test init",
+			setup: func(flags *pflag.FlagSet) action {
+				noTests := flags.Bool("no-tests", false, "say that the project has no tests")
+				return reporting(func(_ *call, e *engine.Engine) (*engine.TestFile, error) { return e.DraftCatalog(*noTests) }, showTestFile)
+			},
 		},
-	}, {
-		name: "test baseline", summary: "Run a benchmark in the working tree, and write its baseline", example: "test baseline --suite speed",
-		setup: func(flags *pflag.FlagSet) action {
-			id := flags.String("suite", "", "the benchmark suite's `id`")
-			return reporting(func(_ *call, e *engine.Engine) (*engine.TestFile, error) {
-				if *id == "" {
-					return nil, fault.New("usage", "git tenon test baseline needs a suite").WithHint("git tenon test baseline --suite <id>")
-				}
-				return e.RecordBaseline(*id)
-			}, showTestFile)
+		{
+			name: "test baseline", summary: "Run a benchmark in the working tree, and write its baseline", example: "test baseline --suite speed",
+			setup: func(flags *pflag.FlagSet) action {
+				id := flags.String("suite", "", "the benchmark suite's `id`")
+				return reporting(func(_ *call, e *engine.Engine) (*engine.TestFile, error) {
+					if *id == "" {
+						return nil, fault.New("usage", "git tenon test baseline needs a suite").WithHint("git tenon test baseline --suite <id>")
+					}
+					return e.RecordBaseline(*id)
+				}, showTestFile)
+			},
 		},
-	},
 		probeCommand(risk.CodeSize, "Count the code that a Change adds and deletes"),
 		probeCommand(risk.DiffRisk, "Count the risky files that a Change touches"),
 	}

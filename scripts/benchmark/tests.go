@@ -30,10 +30,14 @@ func reports(b *bench) {
 		{"go-json", "", `{"Action":"run","Package":"pkg","Test":"TestCase%d"}` + "\n" +
 			`{"Action":"output","Package":"pkg","Test":"TestCase%[1]d","Output":"--- PASS: TestCase%[1]d (0.00s)\n"}` + "\n" +
 			`{"Action":"pass","Package":"pkg","Test":"TestCase%[1]d"}`, "\n", "\n" + `{"Action":"pass","Package":"pkg"}` + "\n"},
-		{"jest-json", `{"success":true,"testResults":[{"name":"a.test.js","status":"passed","assertionResults":[`,
-			`{"ancestorTitles":["module"],"title":"handles case %d","status":"passed","failureMessages":[]}`, ",", "]}]}"},
-		{"playwright-json", `{"suites":[{"title":"a.spec.ts","file":"a.spec.ts","specs":[`,
-			`{"title":"handles case %d","file":"a.spec.ts","tests":[{"projectName":"chromium","status":"expected"}]}`, ",", "]}]}"},
+		{
+			"jest-json", `{"success":true,"testResults":[{"name":"a.test.js","status":"passed","assertionResults":[`,
+			`{"ancestorTitles":["module"],"title":"handles case %d","status":"passed","failureMessages":[]}`, ",", "]}]}",
+		},
+		{
+			"playwright-json", `{"suites":[{"title":"a.spec.ts","file":"a.spec.ts","specs":[`,
+			`{"title":"handles case %d","file":"a.spec.ts","tests":[{"projectName":"chromium","status":"expected"}]}`, ",", "]}]}",
+		},
 	}
 	catalog := "schema: tenon-test-catalog/v1\nsuites:\n"
 	for _, f := range formats {

@@ -47,8 +47,10 @@ func (v validator) catalog() {
 		at  any
 		set bool
 	}{
-		{&plan.Touched, len(plan.Touched) > 0}, {&plan.Scenarios, plan.Scenarios == "passing"},
-		{&plan.Coverage, plan.Coverage != Floors{}}, {&plan.Flaky, plan.Flaky != Flaky{}},
+		{&plan.Touched, len(plan.Touched) > 0},
+		{&plan.Scenarios, plan.Scenarios == "passing"},
+		{&plan.Coverage, plan.Coverage != Floors{}},
+		{&plan.Flaky, plan.Flaky != Flaky{}},
 		{&plan.RequireBaseline, plan.RequireBaseline},
 	} {
 		if key.set {
