@@ -53,7 +53,7 @@ func (p *printer) overview() {
 
 func (p *printer) commandList(commands []command) {
 	for _, cmd := range commands {
-		p.line("  %-20s %s", cmd.name, cmd.summary)
+		p.line("  %-21s %s", cmd.name, cmd.summary)
 	}
 }
 
