@@ -106,10 +106,23 @@ func (r *Repo) SetConfig(key, value string) error {
 	return r.editConfig("--replace-all", key, value)
 }
 
+// AddConfig gives a key one more value in the repository's own configuration,
+// unless it has that one.
+func (r *Repo) AddConfig(key, value string) error {
+	return r.editConfig("--fixed-value", "--replace-all", key, value, value)
+}
+
 // UnsetConfig removes a key from the repository's own configuration, if it is there.
-func (r *Repo) UnsetConfig(key string) error {
+func (r *Repo) UnsetConfig(key string) error { return r.unset("--unset-all", key) }
+
+// UnsetConfigValue removes one of a key's values, if it is there.
+func (r *Repo) UnsetConfigValue(key, value string) error {
+	return r.unset("--fixed-value", "--unset-all", key, value)
+}
+
+func (r *Repo) unset(args ...string) error {
 	const notThere = 5
-	if err := r.editConfig("--unset-all", key); !exitedWith(err, notThere) {
+	if err := r.editConfig(args...); !exitedWith(err, notThere) {
 		return err
 	}
 	return nil

@@ -16,11 +16,17 @@ func (r *Repo) MakeLocalDir() error {
 
 // Lock waits for the repository's one writer's lock. The operating system
 // releases it when the process dies, so it is never stale.
-func (r *Repo) Lock() (unlock func(), err error) {
+func (r *Repo) Lock() (unlock func(), err error) { return r.lock("lock") }
+
+// LockTransport keeps two of our fetches off the same tracking refs. Writers do not
+// wait for it, so it must be taken before [Repo.Lock].
+func (r *Repo) LockTransport() (unlock func(), err error) { return r.lock("transport-lock") }
+
+func (r *Repo) lock(name string) (unlock func(), err error) {
 	if err := r.MakeLocalDir(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(r.LocalDir(), "lock"), flock.SetPermissions(0o666))
+	lock := flock.New(filepath.Join(r.LocalDir(), name), flock.SetPermissions(0o666))
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}
@@ -45,4 +51,11 @@ func (r *Repo) WriteLocal(name string, data []byte) error {
 		_ = os.Remove(file.Name())
 	}
 	return err
+}
+
+// ReadCache returns a file in [Repo.LocalDir] that only saves work, or "" if it
+// cannot be read.
+func (r *Repo) ReadCache(name string) string {
+	data, _ := os.ReadFile(filepath.Join(r.LocalDir(), name))
+	return string(data)
 }

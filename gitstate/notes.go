@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Notes struct {
 // Notes opens a notes ref.
 func (r *Repo) Notes(ref string) (*Notes, error) {
 	tip, err := r.Resolve(ref)
-	return &Notes{repo: r, ref: ref, Tip: tip, content: r.ContentOf(tip)}, err
+	return r.NotesAt(ref, tip), err
 }
 
 // locate finds a commit's note at whatever depth git has fanned the tree out
@@ -101,4 +102,39 @@ func (n *Notes) Add(additions map[ID][]string, author Person, parents ...ID) ([]
 	}
 	tip, err := n.repo.WriteCommit(commit)
 	return []RefUpdate{{Name: n.ref, Old: n.Tip, New: tip}}, err
+}
+
+// NotesAt opens the notes as one commit has them, to be added to under ref's name.
+func (r *Repo) NotesAt(ref string, tip ID) *Notes {
+	return &Notes{repo: r, ref: ref, Tip: tip, content: r.ContentOf(tip)}
+}
+
+// ErrMalformedNotes means that a notes ref holds something other than notes.
+var ErrMalformedNotes = errors.New("it holds something that is not a note, or one of over 1 MiB")
+
+// Beyond returns the lines that n has and other lacks.
+func (n *Notes) Beyond(other *Notes) (map[ID][]string, error) {
+	changes, err := n.repo.DiffTrees(other.Tip, n.Tip)
+	if err != nil {
+		return nil, err
+	}
+	changes = slices.DeleteFunc(changes, func(change FileChange) bool { return change.New == "" })
+	blobs, err := n.repo.Stat(each(changes, func(change FileChange) string { return string(change.New) })...)
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]ID, len(changes))
+	for i, change := range changes {
+		commits[i] = ID(strings.ReplaceAll(change.Path, "/", ""))
+		if !commits[i].Valid() || !change.NewMode.IsRegular() || blobs[i].Size > 1<<20 {
+			return nil, ErrMalformedNotes
+		}
+	}
+	beyond, err1 := n.Read(commits)
+	known, err2 := other.Read(commits)
+	for commit, lines := range beyond {
+		beyond[commit] = slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(known[commit], line) })
+	}
+	maps.DeleteFunc(beyond, func(_ ID, lines []string) bool { return len(lines) == 0 })
+	return beyond, errors.Join(err1, err2)
 }

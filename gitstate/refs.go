@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,6 +35,8 @@ type Ref struct {
 type RefUpdate struct {
 	Name     string
 	Old, New ID
+	// Blind moves it from wherever it is, which suits a ref that is only a cache.
+	Blind bool
 }
 
 // ValidRef reports whether git accepts name as a full ref name.
@@ -87,7 +90,11 @@ func (r *Repo) UpdateRefs(reason string, updates ...RefUpdate) error {
 	var script bytes.Buffer
 	script.WriteString("start\x00")
 	for _, u := range updates {
-		fmt.Fprintf(&script, "update %s\x00%s\x00%s\x00", u.Name, orNone(u.New), orNone(u.Old))
+		old := orNone(u.Old)
+		if u.Blind {
+			old = ""
+		}
+		fmt.Fprintf(&script, "update %s\x00%s\x00%s\x00", u.Name, orNone(u.New), old)
 	}
 	script.WriteString("commit\x00")
 
@@ -112,4 +119,29 @@ func (r *Repo) explainUpdate(err error) error {
 		return &LockedRefError{Path: reftableLock}
 	}
 	return err
+}
+
+// RefLocks lists the lock files that would stop an update of the refs, or of any
+// below them.
+func (r *Repo) RefLocks(refs ...string) ([]string, error) {
+	var locks []string
+	for _, name := range append([]string{"packed-refs", "reftable/tables.list"}, refs...) {
+		root := filepath.Join(r.CommonDir, name)
+		if exists(root + ".lock") {
+			locks = append(locks, root+".lock")
+		}
+		if !exists(root) {
+			continue
+		}
+		err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".lock") {
+				locks = append(locks, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return locks, nil
 }

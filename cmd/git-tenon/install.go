@@ -1,7 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,6 +19,7 @@ import (
 type installed struct {
 	OK bool `json:"ok"`
 	install.Report
+	engine.Publishing
 }
 
 func (i installed) Exit() fault.Exit {
@@ -33,16 +38,54 @@ func installCommands() []command {
 		setup: func(flags *pflag.FlagSet) action {
 			var opts install.Options
 			flags.BoolVar(&opts.Shared, "shared", false, "write into core.hooksPath even if it is tracked or serves other repositories")
-			return reporting(func(_ *call, e *engine.Engine) (installed, error) {
+			publish := flags.Bool("publish", false, "publish a branch's Change with each git push, and receive state with each git fetch")
+			return reporting(func(c *call, e *engine.Engine) (installed, error) {
 				report, err := hooks.Install(e, opts)
-				return installed{OK: report.OK(), Report: report}, err
-			}, func(c *call, done installed) { c.out.hooks(done.Hooks) })
+				if err != nil {
+					return installed{}, err
+				}
+				publishing, err := c.choosePublishing(e, *publish, flags.Changed("publish"))
+				return installed{OK: report.OK(), Report: report, Publishing: publishing}, err
+			}, showInstalled)
 		},
 	}, {
-		name: "uninstall", summary: "Take the git hooks out again; Changes stay", example: "uninstall",
-		setup: noFlags(reporting(func(_ *call, e *engine.Engine) (install.Report, error) { return hooks.Uninstall(e) },
-			func(c *call, report install.Report) { c.out.hooks(report.Hooks) })),
+		name: "uninstall", summary: "Take the git hooks out again, and stop publishing; Changes stay", example: "uninstall",
+		setup: noFlags(reporting(func(_ *call, e *engine.Engine) (install.Report, error) {
+			report, err := hooks.Uninstall(e)
+			return report, cmp.Or(err, e.StopPublishing())
+		}, func(c *call, report install.Report) { c.out.hooks(report.Hooks) })),
 	}}
+}
+
+// choosePublishing does as the flag says or, without it, offers publishing to a person.
+func (c *call) choosePublishing(e *engine.Engine, publish, given bool) (engine.Publishing, error) {
+	now, err := e.Publishing()
+	if err != nil {
+		return now, err
+	}
+	if !given && !now.Publish && len(now.Remotes) > 0 && c.attended() && !c.json && !e.Repo().Bare {
+		fmt.Fprint(c.msg, "Publish a branch's Change with each git push, and receive your team's with each git fetch? [y/N] ")
+		answer, _ := bufio.NewReader(c.stdin).ReadString('\n') // no answer is no
+		publish = slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	}
+	switch {
+	case publish:
+		now.Publish, err = true, e.StartPublishing()
+	case given:
+		now.Publish, err = false, e.StopPublishing()
+	}
+	return now, err
+}
+
+func showInstalled(c *call, done installed) {
+	c.out.hooks(done.Hooks)
+	switch {
+	case !done.Publish:
+	case len(done.Remotes) == 0:
+		c.out.finding(true, "publishing", "with each git push", "to receive with git fetch too, run this again once there is a remote")
+	default:
+		c.out.finding(true, "publishing", "with each git push, and receiving with each git fetch", "")
+	}
 }
 
 func (p *printer) hooks(list []install.Hook) {

@@ -12,11 +12,17 @@ func acknowledgeCommand() command {
 		about: "The approval is for this visit, one event, these field values and this work. Rewording,\n" +
 			"squashing and updating from the base keep it; changing the work voids it. With a name\n" +
 			"it needs no checkout. It is refused inside a coding agent.",
-		example: "review acknowledge fix-login",
+		example: "review acknowledge fix-login --sync",
 		setup: func(flags *pflag.FlagSet) action {
 			opts := reviewFlags(flags, true)
-			return reporting(func(c *call, e *engine.Engine) (*engine.Reviewed, error) { return e.Acknowledge(opts(c)) },
-				showReviewed("Approved"))
+			sync := flags.Bool("sync", false, "fetch the Change and its branch first, and publish the approval")
+			remote := flags.String("remote", "", "the `remote` for --sync, which it implies")
+			return reporting(func(c *call, e *engine.Engine) (*engine.Reviewed, error) {
+				if *sync || *remote != "" {
+					return e.AcknowledgeAndSync(opts(c), *remote)
+				}
+				return e.Acknowledge(opts(c))
+			}, showReviewed("Approved"))
 		},
 	}
 }

@@ -77,7 +77,7 @@ func (x exit) dependencies() {
 }
 
 func (x exit) queue() {
-	if changed(x, func(s *State) Queue { return s.Queue }) {
+	if x.behind.Queue.Queued && changed(x, func(s *State) bool { return s.Queue.Queued }) {
 		x.report("queue", "while no runner had it", "queued it for a runner")
 		kept, lost := x.keptAndLost()
 		lost.Queue = kept.Queue

@@ -115,17 +115,6 @@ func (j *joiner) tree(bases []reflect.Value, ours, theirs reflect.Value) reflect
 	return reflect.ValueOf(merged).Convert(ours.Type())
 }
 
-// Tree returns the id of the tree that belongs at [JournalPath], or "".
-func (s *State) Tree() string {
-	journal := reflect.ValueOf(s.Journal)
-	for _, field := range reflect.VisibleFields(journal.Type()) {
-		if field.Tag.Get("merge") == tagTree {
-			return journal.FieldByIndex(field.Index).String()
-		}
-	}
-	return ""
-}
-
 // same compares values as they are stored.
 func same(a, b reflect.Value) bool { return bytes.Equal(encoded(a), encoded(b)) }
 

@@ -28,9 +28,11 @@ type Reversal struct {
 
 // Undoable is false of the first event, and of those that nobody asked for.
 func Undoable(payload Payload) bool {
-	switch payload.(type) {
-	case *Init, *Record, *Merge, *Undo:
+	switch payload := payload.(type) {
+	case *Init, *Record, *Merge, *Undo, *JournalArchive:
 		return false
+	case *Bind:
+		return !payload.Renamed
 	}
 	return true
 }

@@ -87,6 +87,10 @@ func (s *Store) Rebind(c *Change) error {
 	if tip, err := s.repo.Resolve("refs/heads/" + branch); err != nil || tip == "" && branch != s.repo.Branch {
 		return err
 	}
+	// A Change from another clone does not push this clone's own off its branch.
+	if own, err := s.boundTo(branch); err != nil || own != nil && own.Key != c.Key {
+		return err
+	}
 	return s.repo.SetConfig(bindingKey(branch), value)
 }
 

@@ -78,7 +78,7 @@ func checkState(key string, s *change.State) error {
 	for _, review := range slices.Concat(s.Visit.Requests, s.Visit.Approvals) {
 		marks = append(marks, review.Work)
 	}
-	ids := []string{s.LastRecord, s.Tree()}
+	ids := []string{s.LastRecord, s.Journal.Tree}
 	for _, mark := range marks {
 		ids = append(append(ids, mark.Snapshot, mark.Tip), mark.Floor...)
 	}

@@ -48,10 +48,11 @@ func (s *Store) Find(name string) (*Change, error) {
 	rows := named(x)
 	if len(rows) == 0 {
 		// Before saying no, trust the refs alone.
-		if x, err = s.refresh(x); err != nil {
+		anew, err := s.refresh(x)
+		if err != nil {
 			return nil, err
 		}
-		if rows = named(x); len(rows) == 0 {
+		if rows = named(anew); len(rows) == 0 {
 			return nil, unknownChange(name, x.rows())
 		}
 	}

@@ -2,8 +2,6 @@ package store
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +24,8 @@ type Row struct {
 	Step             string
 	// Started is in RFC 3339 and UTC, so that it sorts.
 	Started string
+	// Seen is the commit at which the work was last recorded.
+	Seen gitstate.ID
 	// Queue is when the Change was queued, written as Started is, or [GivenUp], or empty.
 	Queue string
 }
@@ -47,6 +47,7 @@ func rowOf(state *change.State, tip gitstate.ID) Row {
 	return Row{
 		Key: state.Key, Tip: tip, ID: state.ID, Name: state.Name, Branch: state.Branch, Status: state.Status,
 		Workflow: state.Workflow, Track: state.Track, Step: state.Step, Started: state.Started.Time.UTC().Format(time.RFC3339),
+		Seen:  gitstate.ID(state.Seen.Tip),
 		Queue: queueOf(state.Queue),
 	}
 }
@@ -54,7 +55,7 @@ func rowOf(state *change.State, tip gitstate.ID) Row {
 // line has a tab on both sides of every field, so that one search finds any of them.
 func (r Row) line() string {
 	line := "\t"
-	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started, r.Queue} {
+	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started, r.Queue, string(r.Seen)} {
 		line += text.Line(field) + "\t"
 	}
 	return line + "\n"
@@ -62,10 +63,10 @@ func (r Row) line() string {
 
 func parseRow(line string) (Row, bool) {
 	f := strings.Split(line, "\t")
-	if len(f) != 13 {
+	if len(f) != 14 {
 		return Row{}, false
 	}
-	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], f[11]}, true
+	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], f[11], gitstate.ID(f[12])}, true
 }
 
 // index is a line for each Change. It is a cache of the refs, kept in one local
@@ -115,8 +116,20 @@ func (x index) with(changes map[string]*Change) index {
 	return index(out.String())
 }
 
-// index returns an up-to-date index.
+// index returns an up-to-date index, with what `git fetch` has brought.
 func (s *Store) index() (index, error) {
+	fetched, err := s.fetched("")
+	if err != nil {
+		return "", err
+	}
+	x, err := s.indexOfRefs()
+	if len(fetched) > 0 {
+		x = x.with(fetched)
+	}
+	return x, err
+}
+
+func (s *Store) indexOfRefs() (index, error) {
 	x, fresh := s.readIndex()
 	if fresh {
 		return x, nil
@@ -130,14 +143,13 @@ func (s *Store) index() (index, error) {
 }
 
 func (s *Store) readIndex() (x index, fresh bool) {
-	data, _ := os.ReadFile(filepath.Join(s.repo.LocalDir(), indexFile)) // without it, the refs are read
-	stamp, body, _ := strings.Cut(string(data), "\n")
+	stamp, body, _ := strings.Cut(s.repo.ReadCache(indexFile), "\n")
 	body, whole := strings.CutSuffix(body, indexEnd)
 	return index(body), whole && stamp == s.repo.RefsStamp(ChangesDir)
 }
 
 // indexEnd shows that a crash did not cut the file short.
-const indexEnd = "end 2\n"
+const indexEnd = "end 3\n"
 
 func (s *Store) saveIndex(x index, stamp string) error {
 	return s.repo.WriteLocal(indexFile, slices.Concat([]byte(stamp+"\n"), []byte(x), []byte(indexEnd)))

@@ -59,7 +59,7 @@ func (p *past) refold(tip gitstate.ID, trusted ...gitstate.ID) (*Change, []Folde
 	for _, id := range p.sorted(unknown) {
 		folded, err := r.fold(p.commit(id))
 		if err != nil {
-			return nil, nil, err
+			return nil, history, err
 		}
 		history = append(history, folded)
 	}

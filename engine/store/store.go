@@ -41,11 +41,12 @@ const (
 
 // Store is the Changes of one repository.
 type Store struct {
-	// KeepIndex lets a mere look-up save the index when it had to refresh it.
-	// Without it, reading writes nothing.
+	// KeepIndex lets a mere look-up save the index when it had to refresh it, and
+	// take in what `git fetch` has brought. Without it, reading writes nothing.
 	KeepIndex bool
 
-	repo *gitstate.Repo
+	repo    *gitstate.Repo
+	preview preview
 }
 
 // New returns the store of a repository.
@@ -62,11 +63,21 @@ type Change struct {
 // Ref returns the ref of the Change with this key.
 func Ref(key string) string { return ChangesDir + "/" + key }
 
+func (c *Change) clone() *Change {
+	if c == nil {
+		return nil
+	}
+	return &Change{State: c.Clone(), Plan: c.Plan, Tip: c.Tip}
+}
+
 // CurrentStep returns the step that the Change is in.
 func (c *Change) CurrentStep() *workflow.Step { return c.Plan.Step(c.Step) }
 
 // Load reads the Change with this key. It returns nil if there is no such ref.
 func (s *Store) Load(key string) (*Change, error) {
+	if fetched, err := s.fetched(key); err != nil || fetched[key] != nil {
+		return fetched[key].clone(), err
+	}
 	tip, err := s.repo.Resolve(Ref(key))
 	if err != nil {
 		return nil, err

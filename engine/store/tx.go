@@ -3,15 +3,16 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 	"git-tenon/gitstate"
@@ -39,6 +40,13 @@ func (s *Store) Update(decide func(tx *Tx) error) error {
 	if err != nil {
 		return err
 	}
+	if err := s.TakeFetched(); err != nil {
+		return err
+	}
+	return s.updateAs(actor, decide)
+}
+
+func (s *Store) updateAs(actor gitstate.Person, decide func(tx *Tx) error) error {
 	unlock, err := s.repo.Lock()
 	if err != nil {
 		return err
@@ -83,50 +91,68 @@ func (tx *Tx) Start(plan *workflow.Plan, init *change.Init) (*Change, error) {
 	encoded := plan.Encode()
 	init.Fingerprint = workflow.Fingerprint(encoded)
 	files := map[string][]byte{formatFile: []byte(strconv.Itoa(Format) + "\n"), planFile: encoded}
-	return c, tx.write(c, init, false, files)
+	return c, tx.write(c, draft{payload: init, files: files})
 }
 
 // Append adds an event to c, which afterwards is the Change with that event.
 func (tx *Tx) Append(c *Change, payload change.Payload) error {
-	return tx.write(c, payload, false, map[string][]byte{})
+	return tx.write(c, draft{payload: payload})
 }
 
 // AppendSigned is [Tx.Append] with the commit signed by the user's key.
 func (tx *Tx) AppendSigned(c *Change, payload change.Payload) error {
-	return tx.write(c, payload, true, map[string][]byte{})
+	return tx.write(c, draft{payload: payload, sign: true})
 }
 
-func (tx *Tx) write(c *Change, payload change.Payload, sign bool, files map[string][]byte) error {
-	event := change.Event{ID: change.NewID(), Stamp: tx.Stamp(), Payload: payload}
+// draft is an event's commit before it is written.
+type draft struct {
+	payload change.Payload
+	sign    bool
+	// files are those that only the first commit adds.
+	files map[string][]byte
+	// other is the commit from which a merge or an undo takes files.
+	other gitstate.ID
+}
+
+func (tx *Tx) write(c *Change, d draft) error {
+	if tx.Actor.Name == "" {
+		return gitstate.ErrNoIdentity
+	}
+	before := &Change{State: &change.State{Progress: c.Progress}, Tip: c.Tip}
+	event := change.Event{ID: change.NewID(), Stamp: tx.Stamp(), Payload: d.payload}
 	if err := c.Apply(c.Plan, event); err != nil {
 		return err
 	}
-	files[eventFile], files[stateFile] = event.Encode(), c.Encode()
-
-	var edits []gitstate.TreeEntry
-	for path, data := range files {
-		blob, err := tx.repo.WriteBlob(data)
-		if err != nil {
-			return err
-		}
-		edits = append(edits, gitstate.TreeEntry{Name: path, Mode: gitstate.ModeFile, ID: blob})
+	// What other clones would refuse must not be written.
+	if err := checkState(c.Key, c.State); err != nil {
+		return fault.New("invalid-event", "Change %s cannot be stored, as it %w", c.Name, err)
 	}
-	if attacher, ok := payload.(change.Attacher); ok {
-		for path, id := range attacher.Attachments() {
-			edit := gitstate.TreeEntry{Name: path, Mode: gitstate.ModeFile, ID: gitstate.ID(id)}
-			if dir, isTree := strings.CutSuffix(path, "/"); isTree {
-				edit.Name, edit.Mode = dir, gitstate.ModeTree
-			}
-			edits = append(edits, edit)
+	attached, err := tx.treeReader(c.Key).attachments(d.payload, before, d.other, c.State)
+	if err != nil {
+		return err
+	}
+	if tree := attached[change.JournalPath]; tree != "" {
+		if err := tx.treeReader(c.Key).checkJournal(tree); err != nil {
+			return fault.New("invalid-journal", "the Journal cannot be stored: %w", err).WithHint("take that file out of its folder")
+		}
+	}
+	files := map[string][]byte{eventFile: event.Encode(), stateFile: c.Encode()}
+	maps.Copy(files, d.files)
+	for path, data := range files {
+		if attached[path], err = tx.writeBlob(data, maxFile); err != nil {
+			return err
 		}
 	}
 	tree, err := tx.repo.TreeOf(c.Tip)
 	if err != nil {
 		return err
 	}
-	commit := gitstate.NewCommit{Author: tx.Actor, Parents: IDs(string(c.Tip)), Sign: sign}
-	commit.Message = fmt.Sprintf("%s\n\nChange: %s\nEvent: %s\n", text.Line(payload.Summary()), c.Name, payload.Type())
-	if commit.Tree, err = tx.repo.EditTree(tree, edits); err != nil {
+	commit := gitstate.NewCommit{Author: tx.Actor, Parents: IDs(string(c.Tip)), Sign: d.sign}
+	if _, merges := d.payload.(*change.Merge); merges {
+		commit.Parents = append(commit.Parents, d.other)
+	}
+	commit.Message = fmt.Sprintf("%s\n\nChange: %s\nEvent: %s\n", text.Line(d.payload.Summary()), c.Name, d.payload.Type())
+	if commit.Tree, err = tx.repo.EditTree(tree, attached.edits()); err != nil {
 		return err
 	}
 	tip, err := tx.repo.WriteCommit(commit)
@@ -152,13 +178,21 @@ func (tx *Tx) MoveRef(updates ...gitstate.RefUpdate) { tx.updates = append(tx.up
 
 // Mark stores a snapshot.
 func (tx *Tx) Mark(snapshot *delta.Snapshot) (change.Mark, error) {
-	blob, err := tx.repo.WriteBlob(change.Encode(snapshot))
-	return change.Mark{Snapshot: string(blob), Tip: string(snapshot.Tip), Floor: gitstate.Strings(snapshot.Floor)}, err
+	blob, err := tx.writeBlob(change.Encode(snapshot), maxBulk)
+	return change.Mark{Snapshot: blob, Tip: string(snapshot.Tip), Floor: gitstate.Strings(snapshot.Floor)}, err
 }
 
 // PutRecord stores a visit's record and returns its blob id.
 func (tx *Tx) PutRecord(record *Record) (string, error) {
-	blob, err := tx.repo.WriteBlob(change.Encode(record))
+	return tx.writeBlob(change.Encode(record), maxBulk)
+}
+
+func (tx *Tx) writeBlob(data []byte, limit int) (string, error) {
+	if len(data) > limit {
+		return "", fault.New("too-large", "this would store %d MiB in one file of the Change; the limit is %d MiB", len(data)>>20, limit>>20).
+			WithHint("split the work into several Changes")
+	}
+	blob, err := tx.repo.WriteBlob(data)
 	return string(blob), err
 }
 
@@ -174,7 +208,7 @@ func (tx *Tx) commit() error {
 	if len(updates) == 0 {
 		return nil
 	}
-	before, err := tx.index()
+	before, err := tx.indexOfRefs()
 	if err != nil {
 		return err
 	}
