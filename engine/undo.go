@@ -48,7 +48,7 @@ func (e *Engine) Undo(name string) (*Undone, error) {
 		told = append(told, "an approval that was revoked stays so; only git tenon review acknowledge gives it again")
 	}
 	if c.IsActive() {
-		told.add(e.restoreOpenSpec(c, archivesOf(was)))
+		told.add(e.restoreOpenSpec(was))
 	}
 	done.Notices = append(told, renameNotices(c, was.Name)...)
 	done.Summary, err = e.summary(c)

@@ -41,6 +41,9 @@ func (x exit) check() {
 			x.approval(approval)
 		}
 	}
+	if x.behind.Visit.ID == x.by.Visit && x.plan.IsForward(step, edge) {
+		x.reports()
+	}
 }
 
 // changed reports whether the side behind has made a part of the state other than
@@ -93,5 +96,13 @@ func (x exit) approval(approval Review) {
 	}
 	if x.behind.Visit.ID == x.by.Visit && changed(x, holds) {
 		x.report("approval by "+approval.Actor, "with it", "revoked it")
+	}
+}
+
+func (x exit) reports() {
+	for _, agent := range slices.Sorted(maps.Keys(x.used.Visit.Skills.Reports)) {
+		if changed(x, func(s *State) Report { return s.Visit.Skills.Reports[agent].Report }) {
+			x.report("report by "+agent, "with an earlier one", "replaced it")
+		}
 	}
 }

@@ -55,7 +55,7 @@ func rowOf(state *change.State, tip gitstate.ID) Row {
 // line has a tab on both sides of every field, so that one search finds any of them.
 func (r Row) line() string {
 	line := "\t"
-	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started, r.Queue, string(r.Seen)} {
+	for _, field := range []string{r.Key, string(r.Tip), r.ID, r.Name, r.Branch, string(r.Status), r.Workflow, r.Track, r.Step, r.Started, string(r.Seen), r.Queue} {
 		line += text.Line(field) + "\t"
 	}
 	return line + "\n"
@@ -66,7 +66,7 @@ func parseRow(line string) (Row, bool) {
 	if len(f) != 14 {
 		return Row{}, false
 	}
-	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], f[11], gitstate.ID(f[12])}, true
+	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], gitstate.ID(f[11]), f[12]}, true
 }
 
 // index is a line for each Change. It is a cache of the refs, kept in one local
