@@ -1,30 +1,151 @@
 package engine
 
 import (
+	"cmp"
+	"path"
+
+	"git-tenon/engine/journal"
 	"git-tenon/engine/store"
+	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
 
-// JournalOptions are what init is told about a Change's Journal.
-type JournalOptions struct{}
+// These keep a Journal in step with whatever else happens to its Change.
 
-// JournalStatus is what status shows of a Journal.
-type JournalStatus struct{}
+// inFolder calls use with the Change's folder, if this working tree has it or
+// should: because the Change is worked on here, or because the user asked.
+func (e *Engine) inFolder(c *store.Change, asked bool, use func(*journal.Folder) error) error {
+	if !c.Journal.IsOpen() || e.repo.WorkTree == "" {
+		return nil
+	}
+	return e.inWorkingTree(func(w *journal.Worktree) error {
+		if folder := w.Folder(journal.Of(e.repo, c)); asked || folder.IsKnown() || c.IsActive() && c.Branch == e.repo.Branch {
+			return use(folder)
+		}
+		return nil
+	})
+}
 
-// prepareJournal checks and fetches before init writes, and returns what adds
-// the Journal's first events.
-func (e *Engine) prepareJournal(*workflow.Plan, StartOptions) (func(*store.Tx, *store.Change) error, error) {
-	return func(*store.Tx, *store.Change) error { return nil }, nil
+func (e *Engine) inWorkingTree(use func(*journal.Worktree) error) error {
+	if err := e.requireWorkTree(); err != nil {
+		return err
+	}
+	w, err := journal.OpenWorktree(e.repo)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return use(w)
+}
+
+// unsavedEdits returns the folder's edits, and the first reason for refusing a file.
+func (e *Engine) unsavedEdits(c *store.Change) (edits []journal.Edit, refusal error) {
+	refusal = e.inFolder(c, false, func(folder *journal.Folder) error {
+		found, refused, err := folder.Edits()
+		edits = found
+		return cmp.Or(err, cmp.Or(refused...))
+	})
+	return edits, refusal
 }
 
 // saveJournalEdits stores hand edits, before any other write to the Change.
-func (e *Engine) saveJournalEdits(*store.Tx, *store.Change) error { return nil }
+func (e *Engine) saveJournalEdits(tx *store.Tx, c *store.Change) error {
+	// Trouble in the folder holds up no write. The refresh that follows leaves
+	// those files alone and reports it.
+	edits, _ := e.unsavedEdits(c)
+	for _, edit := range edits {
+		if edit.Conflict {
+			e.tell("conflict: " + text.Path(path.Join(journal.Dir(c.State), edit.File)) +
+				" was also changed elsewhere; both versions are kept, between <<<<<<< and >>>>>>>, for you to edit")
+		}
+	}
+	return journal.NewDraft(e.repo, tx, c).Save(edits)
+}
 
 // refreshJournal brings the folder up to date after a write.
-func (e *Engine) refreshJournal(*store.Change) {}
+func (e *Engine) refreshJournal(c *store.Change) {
+	done, err := e.refreshFolder(c, false)
+	e.tellOfFolder(done, err)
+}
 
-func (e *Engine) journalAfterExit(*store.Change) ([]string, error) { return nil, nil }
+func (e *Engine) tellOfFolder(done journal.Refreshed, err error) {
+	told := notices(done.Notices)
+	for _, trouble := range append(done.Refused, err) {
+		told.add(nil, trouble)
+	}
+	e.tell(told...)
+}
 
-func (e *Engine) recordFailedGate(*store.Change, workflow.Transition, Verdict) {}
+// folderLock keeps two commands from writing Journals' files at once.
+const folderLock = "journal"
 
-func (s *subject) addJournalStatus(*Status) error { return nil }
+func (e *Engine) refreshFolder(c *store.Change, asked bool) (done journal.Refreshed, err error) {
+	if !c.Journal.IsOpen() || e.repo.WorkTree == "" {
+		return done, nil
+	}
+	unlock, err := journal.Lock(e.repo, folderLock)
+	if err != nil {
+		return done, err
+	}
+	defer unlock()
+	// Whoever held the lock may have written a later state than c.
+	if c, err = e.store.Reload(c); err != nil {
+		return done, err
+	}
+	err = e.inFolder(c, asked, func(folder *journal.Folder) (err error) {
+		done, err = folder.Refresh()
+		return err
+	})
+	return done, err
+}
+
+func (e *Engine) journalAfterExit(c *store.Change) ([]string, error) {
+	if c.Journal.Tree == "" {
+		return nil, nil
+	}
+	if c.IsActive() {
+		return e.syncJiraIfWanted(c, "step_completion"), nil
+	}
+	told := e.syncJiraIfWanted(c, "archival")
+	if !c.Journal.IsOpen() {
+		return told, nil
+	}
+	again := "git tenon journal archive " + text.Shell(c.Name)
+	if e.repo.WorkTree == "" || e.repo.Branch != c.Branch && e.repo.Branch != c.Base {
+		return append(told, "to write the Journal's archive, run this on branch "+c.Branch+": "+again), nil
+	}
+	archived, err := e.archiveJournal(c)
+	if err != nil {
+		return append(told, "the Journal is not archived yet; once this is mended, run "+again), err
+	}
+	return append(append(told, archived.Notices...), "the Journal is archived in "+archived.Archive+"; to commit it: "+archived.Next[0]), nil
+}
+
+// recordFailedGate notes a refused attempt to leave a step, where there is a Journal.
+func (e *Engine) recordFailedGate(c *store.Change, edge workflow.Transition, verdict Verdict) {
+	if !c.Journal.IsOpen() && c.Plan.Journal == "" {
+		return
+	}
+	entry, visit := journal.Entry{Type: edge.Event}, c.Visit.ID
+	for _, blocker := range verdict.Blockers[:min(len(verdict.Blockers), 10)] {
+		entry.Items = append(entry.Items, text.Cut(blocker.Code+": "+firstLineOf(blocker.Message), 200))
+	}
+	_, _, err := e.writeJournal(c, func(d *journal.Draft, c *store.Change) (*journal.Entry, string, error) {
+		return d.Add(journal.FailedGate, entry), "Fail " + journal.GateID(c.CurrentStep()), c.RequireVisit(visit)
+	})
+	var told notices
+	told.add(nil, err)
+	e.tell(told...)
+}
+
+// writeJournal stores what add puts in a draft, under the summary that add returns.
+func (e *Engine) writeJournal(c *store.Change, add func(*journal.Draft, *store.Change) (*journal.Entry, string, error)) (_ *store.Change, added *journal.Entry, err error) {
+	c, err = e.update(c, func(tx *store.Tx, c *store.Change) (err error) {
+		draft, what := journal.NewDraft(e.repo, tx, c), ""
+		if added, what, err = add(draft, c); err != nil {
+			return err
+		}
+		return draft.Commit(what)
+	})
+	return c, added, err
+}

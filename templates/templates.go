@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed workflows skills
+//go:embed workflows skills journal
 var files embed.FS
 
 // Workflows holds <name>.yaml for each shipped Workflow.
@@ -14,6 +14,9 @@ func Workflows() fs.FS { return folder("workflows") }
 
 // Skills holds <id>/SKILL.md for each skill that a shipped Workflow names.
 func Skills() fs.FS { return folder("skills") }
+
+// Journal holds <name>.template.md for Journals, alone or in the folder of a set.
+func Journal() fs.FS { return folder("journal") }
 
 func folder(name string) fs.FS {
 	sub, err := fs.Sub(files, name)

@@ -84,7 +84,7 @@ func (*JournalWrite) Type() string { return "journal" }
 func (p *JournalWrite) Summary() string { return p.What }
 
 // Attachments implements [Attacher].
-func (p *JournalWrite) Attachments() map[string]string { return map[string]string{"journal/": p.Tree} }
+func (p *JournalWrite) Attachments() map[string]string { return map[string]string{JournalPath: p.Tree} }
 
 func (p *JournalWrite) apply(f fold) error {
 	f.Journal.Tree = p.Tree
