@@ -113,6 +113,7 @@ func (s *subject) conditions(edges ...workflow.Transition) findings {
 	_, err := s.outcome() // leaving records the visit's files, so they must be known
 	f.add(nil, err)
 	f.add(s.contextBlocker())
+	f.add(s.investigationBlocker(edges))
 	for _, edge := range edges {
 		if edge.Event != workflow.EventAbandon {
 			f.add(s.unreadBlocker())

@@ -36,7 +36,9 @@ func TestLookup(t *testing.T) {
 	for _, e := range must(l.All()) {
 		got = append(got, fmt.Sprint(e.Name, " ", e.Source.Origin, " ", e.Err == nil))
 	}
-	if want := "[copied project false default shipped true design-system shipped true mine user true simple project true twice project false]"; fmt.Sprint(got) != want {
+	if want := "[bug-hotfix shipped true copied project false default shipped true design-review shipped true design-system shipped true " +
+		"development shipped true mine user true requirements-to-stories shipped true retrospective shipped true " +
+		"simple project true sprint-planning shipped true twice project false]"; fmt.Sprint(got) != want {
 		t.Errorf("All = %v", got)
 	}
 	for wanted, want := range map[string]string{"docs": "mine:docs", "default:lite": "default:lite", "simple": "simple"} {
