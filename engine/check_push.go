@@ -59,12 +59,14 @@ func (e *Engine) CheckPush(push Push) ([]Verdict, error) {
 		}
 		verdicts = append(verdicts, verdict)
 	}
-	if len(subjects) == 0 || slices.ContainsFunc(verdicts, func(v Verdict) bool { return !v.OK }) {
+	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return !v.OK }) {
 		return verdicts, nil
 	}
 	// The code's push does not depend on these.
 	var told notices
-	told.add(nil, e.writeNotes(subjects))
+	if len(subjects) > 0 {
+		told.add(nil, e.writeNotes(subjects))
+	}
 	told.add(e.publishWithPush(push, subjects))
 	e.tell(told...)
 	return verdicts, nil
