@@ -155,6 +155,7 @@ tracks:
         label: Build
         prompt: |
           Build a prototype that shows each scenario of the spec. Tick the tasks, commit, and run `git tenon advance`.
+          Verify needs a test catalog and takes no new files: if there is none, commit the one from `git tenon test init` now.
           If the spec turns out to be wrong, run `git tenon transition requirements-changed`.
         skills:
           - id: tenon-prototype
