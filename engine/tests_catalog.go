@@ -97,11 +97,10 @@ func (e *Engine) RecordBaseline(id string) (*TestFile, error) {
 
 // writeTestFile follows no link out of the working tree.
 func (e *Engine) writeTestFile(name string, data []byte) error {
-	root, err := os.OpenRoot(e.repo.WorkTree)
+	root, err := e.workRoot()
 	if err != nil {
 		return err
 	}
-	defer root.Close()
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func expectFile(dir, name string) (*outputFile, error) {
 		err = root.Rename(name, name+asideSuffix)
 	}
 	if err != nil {
-		root.Close()
+		_ = root.Close()
 		return nil, fault.New(CodeReport, "cannot make way for %s: %w", text.Path(name), err).WithExit(fault.Blocked)
 	}
 	return &outputFile{root, name, name}, nil
@@ -67,7 +67,7 @@ func (f *outputFile) close() error {
 	if f == nil {
 		return nil
 	}
-	defer f.root.Close()
+	defer func() { _ = f.root.Close() }()
 	_, err := f.root.Lstat(f.name)
 	if err == nil {
 		err = f.root.Remove(f.name + asideSuffix)

@@ -45,11 +45,12 @@ func readJUnit(r io.Reader) ([]Case, error) {
 	)
 	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && found {
+		switch {
+		case errors.Is(err, io.EOF) && found:
 			return cases, nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, errors.New("it has no testsuite element")
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "testsuite" {
