@@ -22,6 +22,7 @@ type TestRun struct {
 	// Content is the tree that it ran on, and Result the blob with what it showed.
 	Content string `json:"content"`
 	Result  string `json:"result"`
+	Failed  bool   `json:"failed,omitempty"`
 	Stamp
 }
 
@@ -33,7 +34,7 @@ type Tested struct {
 	StepTest bool   `json:"step_test,omitempty"`
 	Content  string `json:"content"`
 	Result   string `json:"result"`
-	// Failed is for readers of the log. Judging reads Result.
+	// Failed is for the log and for merging. Judging reads Result.
 	Failed bool `json:"failed,omitempty"`
 }
 
@@ -72,7 +73,7 @@ func (p *Tested) apply(f fold) error {
 	if !known || !namesObject(p.Content) || !namesObject(p.Result) {
 		return fault.New("invalid-event", "a test run names a suite or a step's test, a tree and a result")
 	}
-	put(runs, p.Name, TestRun{Content: p.Content, Result: p.Result, Stamp: f.event.Stamp})
+	put(runs, p.Name, TestRun{Content: p.Content, Result: p.Result, Failed: p.Failed, Stamp: f.event.Stamp})
 	return f.RequireActive()
 }
 
