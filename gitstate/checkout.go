@@ -22,7 +22,8 @@ type Checkout struct {
 	git  runner
 	root ID
 	// seen is how the files differed from root when the checkout was handed out.
-	seen []onDisk
+	seen  []onDisk
+	watch *watch
 }
 
 // Checkout returns the working tree if that holds the content and nothing else but
@@ -35,8 +36,11 @@ func (c *Content) Checkout(head ID) (*Checkout, error) {
 			return nil, err
 		}
 		here := &Checkout{Dir: c.repo.WorkTree, git: c.repo.git, root: root}
-		if why, err = c.mismatch(here); why == "" || err != nil {
-			return here, err
+		if why, err = c.mismatch(here); why == "" && err == nil {
+			return here, nil
+		}
+		if here.Release(); err != nil {
+			return nil, err
 		}
 	}
 	scratch, err := c.ScratchCheckout(head)
@@ -144,9 +148,10 @@ func (c *Content) fill(scratch *Checkout) error {
 	return err
 }
 
-// Release removes a scratch checkout.
+// Release ends the use of the checkout, and removes a scratch one.
 func (k *Checkout) Release() {
-	if k.Scratch {
+	k.watch.close()
+	if k.watch = nil; k.Scratch {
 		_ = os.RemoveAll(k.Dir) // only litter is at stake
 	}
 }

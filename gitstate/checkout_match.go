@@ -14,6 +14,9 @@ import (
 // Disturbed reports whether a tracked file has been written since the checkout was
 // handed out.
 func (k *Checkout) Disturbed() (bool, error) {
+	if k.watch.quiet() {
+		return false, nil
+	}
 	now, err := k.look()
 	return !slices.Equal(now, k.seen), err
 }
@@ -49,12 +52,45 @@ func (k *Checkout) look() ([]onDisk, error) {
 	return files, err
 }
 
+// watchFrom is the size of index from which watching the folders costs less than having
+// git look at every file a second time. It is about 5,000 files.
+const watchFrom = 400 << 10
+
+// watch starts to watch the content's folders, if that pays and can be relied on.
+func (c *Content) watch(here *Checkout) (*watch, error) {
+	if index, err := os.Stat(c.repo.indexFile); err != nil || index.Size() < watchFrom {
+		return nil, nil //nolint:nilerr // git does not need the watch
+	}
+	entries, err := c.repo.listTree(here.root, "-r", "-d")
+	if err != nil {
+		return nil, err
+	}
+	changes, err := c.overlay()
+	folders := []string{"."}
+	for _, entry := range entries {
+		if folders = append(folders, entry.Name); entry.Mode == ModeSubmodule {
+			return nil, err
+		}
+	}
+	for _, change := range changes {
+		if change.NewMode == ModeSubmodule {
+			return nil, err
+		}
+		for folder := filepath.Dir(change.Path); folder != "."; folder = filepath.Dir(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return watchFolders(here.Dir, slices.Compact(slices.Sorted(slices.Values(folders)))), err
+}
+
 // mismatch words one way in which the working tree is not the content, or is "".
 func (c *Content) mismatch(here *Checkout) (string, error) {
 	var listing []byte
 	var looks errgroup.Group
 	looks.Go(func() (err error) {
-		here.seen, err = here.look()
+		if here.watch, err = c.watch(here); err == nil {
+			here.seen, err = here.look()
+		}
 		return err
 	})
 	looks.Go(func() (err error) {

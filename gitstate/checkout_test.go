@@ -74,3 +74,39 @@ func checkContent(t *testing.T, scratch *testenv.Repository) {
 		t.Fatalf("git has %s; the id is %s and the copy %s; not in place because %q", want, id, there, here.Why)
 	}
 }
+
+func TestDisturbed(t *testing.T) {
+	for script, want := range map[string]bool{
+		"true":                                 false,
+		"touch a/b/litter":                     false,
+		"echo other >a/b/file":                 true,
+		"rm top":                               true,
+		"chmod +x top":                         true,
+		"echo more >top && git add top":        true,
+		"mv a .git/a && mv .git/substitute a ": true,
+	} {
+		scratch := testenv.Repo(t)
+		scratch.Write("top", "top")
+		scratch.Write("a/b/file", "file")
+		scratch.Write(".git/substitute/b/file", "substitute")
+		// Long names make the index large enough for the folders to be watched.
+		for i := range 450 {
+			scratch.Write(strings.Repeat(strings.Repeat("d", 200)+"/", 3)+strings.Repeat("f", 240)+fmt.Sprint(i), "")
+		}
+		scratch.Commit("Start")
+		repo, err := gitstate.Open(scratch.Dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(repo.Close)
+		here, err := repo.ContentOf("HEAD").Checkout("")
+		if err != nil || here.Scratch {
+			t.Fatal(here, err)
+		}
+		t.Cleanup(here.Release)
+		scratch.Run("sh", "-c", script)
+		if got, err := here.Disturbed(); got != want || err != nil {
+			t.Errorf("after %q: %v, %v", script, got, err)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package gitstate
+
+import (
+	"errors"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// watch hears of writes in some folders. A nil watch vouches for nothing.
+type watch struct{ fd int }
+
+// watchFolders returns nil if the system cannot watch them all.
+func watchFolders(root string, folders []string) *watch {
+	fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
+	if err != nil {
+		return nil
+	}
+	const writes = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_MOVE_SELF
+	w := &watch{fd}
+	for _, folder := range folders {
+		// A folder that is missing would be made in one that is watched.
+		if _, err := unix.InotifyAddWatch(fd, filepath.Join(root, folder), writes); err != nil && !errors.Is(err, unix.ENOENT) {
+			w.close()
+			return nil
+		}
+	}
+	return w
+}
+
+// quiet reports whether nothing was written since the watch began.
+func (w *watch) quiet() bool {
+	if w == nil {
+		return false
+	}
+	waiting, err := unix.IoctlGetInt(w.fd, unix.TIOCINQ)
+	return err == nil && waiting == 0
+}
+
+func (w *watch) close() {
+	if w != nil {
+		_ = unix.Close(w.fd) // nothing was written to it
+	}
+}
