@@ -3,10 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"git-tenon/engine/testenv"
 )
 
 func TestSkills(t *testing.T) {
@@ -20,9 +21,7 @@ func TestSkills(t *testing.T) {
 }
 
 func TestOpenSpecCLI(t *testing.T) {
-	if _, err := exec.LookPath("openspec"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("openspec is not installed")
-	}
+	testenv.Need(t, "openspec")
 	runScripts(t, "openspec")
 }
 
