@@ -147,16 +147,18 @@ func (r jobRunner) run(j *job, checkout *gitstate.Checkout) error {
 		return err
 	}
 	result, err := chain.Runner{Gate: r.gate, Root: checkout.Dir, Env: env, Agent: j.agent}.Run(r.ctx, j.chain)
-	switch step := result.Stopper(); {
-	case err != nil:
-	case step == nil:
-		j.passed = true
-	case step.Hint != "":
-		j.blocker = refused(result.Err().Error(), step.Hint)
-	default:
-		j.blocker = r.failed(result.Err().Error(), step.Output, checkout)
+	step := result.Stopper()
+	if j.passed = err == nil && step == nil; err != nil || j.passed {
+		return err
 	}
-	return err
+	message := result.Err().Error()
+	if step.SharedName() != step.Name {
+		message = j.label + " stopped at " + step.SharedName() + "\n" + message
+	}
+	if j.blocker = r.failed(message, step.Output, checkout); step.Hint != "" {
+		j.blocker = refused(message, step.Hint)
+	}
+	return nil
 }
 
 // failed keeps the output off the first line, which alone is fit to be shared.

@@ -39,7 +39,7 @@ func (c *Content) folderID(dir string) (ID, error) {
 			return "", err
 		}
 	}
-	sum := sha1.New() //nolint:gosec
+	sum := sha1.New() //nolint:gosec // git's object names
 	if c.repo.sha256 {
 		sum = sha256.New()
 	}

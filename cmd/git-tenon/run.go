@@ -65,10 +65,10 @@ func (v *runView) observe(depth int, step chain.StepResult) {
 		v.midLine = false
 	}
 	name := oneLine(step.Name)
-	switch {
-	case step.Status == "":
+	switch step.Status {
+	case "":
 		p.line("%s%s %s", indent, p.cyan("▸"), p.bold(name))
-	case step.Status == chain.Passed:
+	case chain.Passed:
 		p.line("%s%s %s %s", indent, p.mark(true), name, p.took(time.Duration(step.DurationMS)*time.Millisecond))
 	default:
 		p.line("%s%s %s %s", indent, p.mark(false), name, stepOutcome(step))

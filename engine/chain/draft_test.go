@@ -17,7 +17,7 @@ func opened(t *testing.T, content string) (*os.Root, chain.Library, chain.Draft)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { root.Close() })
+	t.Cleanup(func() { _ = root.Close() })
 	library := chain.Library{Project: root.FS()}
 	if _, err := library.Save(root, chain.Draft{Name: "a", Steps: []chain.DraftStep{{Kind: chain.KindCommand, Ref: "x"}}}); err != nil {
 		t.Fatal(err)

@@ -85,7 +85,7 @@ func (f writerFunc) Write(p []byte) (int, error) { f(p); return len(p), nil }
 
 func TestInterruptAtThePrompt(t *testing.T) {
 	silent, keyboard := io.Pipe()
-	defer keyboard.Close()
+	defer func() { _ = keyboard.Close() }()
 	ctx, cancel := context.WithCancel(t.Context())
 	out := writerFunc(func(p []byte) {
 		if strings.Contains(string(p), "Run once") {
