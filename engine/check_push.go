@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -27,9 +28,16 @@ type PushedRef struct {
 	New, Old gitstate.ID
 }
 
+// EnvPublishing marks a runner's push. That carries only work that has just passed
+// its exit guards, and its state must go out under the lease or not at all.
+const EnvPublishing = "TENON_PUBLISHING"
+
 // CheckPush judges every Change that has work in the push. If all pass, it
 // writes the notes of their commits.
 func (e *Engine) CheckPush(push Push) ([]Verdict, error) {
+	if os.Getenv(EnvPublishing) != "" {
+		return nil, nil
+	}
 	var subjects []*subject
 	var verdicts []Verdict
 	for _, ref := range push.Refs {

@@ -66,14 +66,15 @@ func Refspec(commit ID, ref string) string { return string(commit) + ":" + ref }
 
 // Push sends refspecs, each of which succeeds or fails by itself. The pre-push
 // hook does not run: it is there for code.
-func (r *Repo) Push(remote string, refspecs ...string) (Pushed, error) { return r.push(remote, refspecs) }
+func (r *Repo) Push(remote string, refspecs ...string) (Pushed, error) { return r.push(r.transport(), remote, refspecs, "--no-verify") }
 
-// PushAtomic is [Repo.Push] where either all refs move or none does.
-func (r *Repo) PushAtomic(remote string, refspecs ...string) (Pushed, error) {
-	return r.push(remote, refspecs, "--atomic")
+// Publish is [Repo.Push] for code: either all refs move or none does, and the
+// pre-push hook runs, with env added to what it sees.
+func (r *Repo) Publish(remote string, env []string, refspecs ...string) (Pushed, error) {
+	return r.push(r.transport().with(env...), remote, refspecs, "--atomic")
 }
 
-func (r *Repo) push(remote string, refspecs []string, flags ...string) (Pushed, error) {
+func (r *Repo) push(git runner, remote string, refspecs []string, flags ...string) (Pushed, error) {
 	if err := r.store.flush(); err != nil || len(refspecs) == 0 {
 		return Pushed{}, err // without a refspec, git would choose branches
 	}
@@ -83,8 +84,8 @@ func (r *Repo) push(remote string, refspecs []string, flags ...string) (Pushed, 
 	} else if mirror := "remote." + remote + ".mirror"; config.Bool(mirror) {
 		settings = []string{"-c", mirror + "=false"}
 	}
-	out, err := r.transport().run(slices.Concat(settings, []string{
-		"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+	out, err := git.run(slices.Concat(settings, []string{
+		"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no",
 	}, flags, []string{"--", remote}, refspecs)...)
 
 	pushed := Pushed{Rejected: map[string]string{}}
