@@ -55,7 +55,8 @@ func (r *Repo) OpenWorktree(dir string) (*Repo, error) {
 	}
 	env := slices.DeleteFunc(slices.Clone(r.git.env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(local, name)
+		// Settings given to this process hold there too, as they do in a submodule.
+		return slices.Contains(local, name) && name != "GIT_CONFIG_COUNT" && name != "GIT_CONFIG_PARAMETERS"
 	})
 	return open(runner{dir: dir, env: env})
 }
