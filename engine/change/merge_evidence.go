@@ -44,6 +44,16 @@ func (x exit) check() {
 	if x.behind.Visit.ID == x.by.Visit && x.plan.IsForward(step, edge) {
 		x.reports()
 	}
+	if x.plan.IsForward(step, edge) && step.Test != "" {
+		for _, id := range slices.Sorted(maps.Keys(x.used.Tests.Suites)) {
+			x.testRun(id, func(s *State) *map[string]TestRun { return &s.Tests.Suites })
+		}
+	}
+	for _, test := range step.Tests {
+		if x.plan.IsForward(step, edge) && test.Required {
+			x.testRun(test.ID, func(s *State) *map[string]TestRun { return &s.Tests.Steps })
+		}
+	}
 }
 
 // changed reports whether the side behind has made a part of the state other than
@@ -104,5 +114,15 @@ func (x exit) reports() {
 		if changed(x, func(s *State) Report { return s.Visit.Skills.Reports[agent].Report }) {
 			x.report("report by "+agent, "with an earlier one", "replaced it")
 		}
+	}
+}
+
+// testRun objects where a pass that the exit had has failed on the very same content.
+func (x exit) testRun(id string, runs func(*State) *map[string]TestRun) {
+	used, now := (*runs(x.used))[id], (*runs(x.behind))[id]
+	if !used.Failed && now.Failed && now.Content == used.Content && changed(x, func(s *State) TestRun { return (*runs(s))[id] }) {
+		x.report("test "+id, "with its pass", "saw it fail on the same content")
+		kept, lost := x.keptAndLost()
+		copyKey(runs(lost), *runs(kept), id)
 	}
 }
