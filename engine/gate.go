@@ -6,9 +6,12 @@ import (
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/fault"
 	"git-tenon/engine/guard"
+	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
+	"git-tenon/gitstate"
 )
 
 // CodeReviewGate is the code of the blocker that only a person's approval removes.
@@ -25,13 +28,76 @@ func (s *subject) approvals(edge workflow.Transition) (standing []change.Review,
 		if err != nil {
 			return nil, "", err
 		}
-		if why == "" {
-			standing = append(standing, approval)
-		} else {
+		if why != "" {
 			lapsed = "the approval by " + approval.Actor + " no longer holds: " + why
+			continue
 		}
+		if why, err = s.objectToApproval(approval); err != nil {
+			return nil, "", err
+		} else if why != "" {
+			lapsed = "the approval by " + approval.Actor + " does not count: " + why
+			continue
+		}
+		standing = append(standing, approval)
 	}
 	return standing, lapsed, nil
+}
+
+// objectToApproval says why verify would not count an approval, so that nobody
+// has to wait for CI to learn it.
+func (s *subject) objectToApproval(approval change.Review) (string, error) {
+	rules, why, err := s.judgeApprover(approval.Actor)
+	if err != nil || why != "" || rules.keys == nil {
+		return why, err
+	}
+	history, err := s.e.store.History(s.Key, s.Tip)
+	if err != nil {
+		return "", err
+	}
+	i := slices.IndexFunc(history, func(logged store.Logged) bool { return logged.ID == approval.ID })
+	if i < 0 {
+		return "no event records it", nil
+	}
+	return rules.objectToSignature(s.e.repo, history[i].Commit.ID, approval.Actor)
+}
+
+// requireApprover refuses an approval that would not count.
+func (s *subject) requireApprover(actor string, signs bool) error {
+	switch rules, why, err := s.judgeApprover(actor); {
+	case err != nil:
+		return err
+	case why != "":
+		return fault.New("not-an-approver", "%s may not approve %s: %s", actor, s.Name, why).
+			WithHint("ask someone who may: %s", s.Command("review request")).WithExit(fault.Blocked)
+	case rules.keys != nil && !signs:
+		return fault.New("signature-required", "the policy counts only signed approvals, and git is not set up to sign").
+			WithHint("for an SSH key: git config gpg.format ssh && git config user.signingkey ~/.ssh/id_ed25519.pub").WithExit(fault.Blocked)
+	}
+	return nil
+}
+
+func (s *subject) judgeApprover(actor string) (_ *rules, objection string, err error) {
+	rules, err := s.e.baseRules(s.branch)
+	if err != nil {
+		return nil, "", err
+	}
+	var own []gitstate.Commit
+	if rules.Approvals.ExcludesAuthors() {
+		work, err := s.work()
+		if err != nil {
+			return nil, "", err
+		}
+		labelled, err := s.commits()
+		if err != nil {
+			return nil, "", err
+		}
+		for i, commit := range work.Commits {
+			if labelled[i].Visit != 0 {
+				own = append(own, commit)
+			}
+		}
+	}
+	return rules, rules.objectToApprover(actor, own), nil
 }
 
 // lapse says what has changed since a request or an approval, or "" if nothing has.

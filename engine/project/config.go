@@ -14,6 +14,7 @@ const File = ".tenon/config.yaml"
 
 // Config is the whole file. Its zero value is a project without one.
 type Config struct {
+	Policy      Policy       `yaml:"policy" doc:"What the hooks, verify and the server demand. It counts as the base branch has it."`
 	Automations []Automation `yaml:"automations" doc:"Chains that run by themselves."`
 }
 
@@ -27,6 +28,12 @@ func Load(project fs.FS) (*Config, error) {
 		return nil, err
 	}
 	doc := yamlfile.Decode(File, data, config)
+	config.Policy.check(doc)
 	checkAutomations(doc, config.Automations)
 	return config, doc.Err()
+}
+
+// Schema gives the file's JSON Schema, for editors.
+func Schema() []byte {
+	return yamlfile.SchemaOf[Config]("git tenon project configuration", yamlfile.Options{}).JSON()
 }

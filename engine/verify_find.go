@@ -1,0 +1,249 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"git-tenon/engine/change"
+	"git-tenon/engine/delta"
+	"git-tenon/engine/store"
+	"git-tenon/gitstate"
+)
+
+// findChanges lists the Changes that have work in base..head, those beneath
+// first. Finding one grants nothing: it only says whom to ask.
+func (v *verifier) findChanges() ([]*audit, error) {
+	glimpses, err := v.readStates()
+	if err != nil {
+		return nil, err
+	}
+	named, err := v.namedKey(glimpses)
+	if err != nil {
+		return nil, err
+	}
+	tips, err := v.branchTips(glimpses)
+	if err != nil {
+		return nil, err
+	}
+	keys := map[string]bool{}
+	for _, commit := range v.real.Commits {
+		keys[delta.Key(commit)] = true
+	}
+
+	var audits, others []*audit
+	for _, glimpse := range glimpses {
+		a := &audit{v: v, glimpse: glimpse, named: glimpse.Key == named, branchTip: tips[glimpse.Key]}
+		if slices.ContainsFunc(glimpse.Work.Commits, func(c delta.Commit) bool { return keys[c.Key] }) {
+			a.recognise()
+		}
+		// A branch that has not moved since the Change started holds nothing of it.
+		if len(a.commits) > 0 || glimpse.IsActive() && a.branchTip != "" && a.branchTip != glimpse.Work.Tip {
+			audits = append(audits, a)
+		} else {
+			others = append(others, a)
+		}
+	}
+	claimants := slices.Clone(audits)
+	audits = slices.DeleteFunc(audits, func(a *audit) bool { return !a.named && slices.ContainsFunc(claimants, a.yieldsTo) })
+	slices.SortStableFunc(audits, func(a, b *audit) int { return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b)) })
+	return v.addByDelta(audits, others)
+}
+
+func (v *verifier) namedKey(glimpses []store.Glimpse) (string, error) {
+	name := v.opts.Change
+	if name == "" {
+		return "", nil
+	}
+	named := slices.DeleteFunc(slices.Clone(glimpses), func(g store.Glimpse) bool { return g.Name != name && g.ID != name && g.Key != name })
+	switch {
+	case len(named) == 1:
+		return named[0].Key, nil
+	case len(v.states) == 0:
+		return "", errNoState()
+	}
+	c, err := v.e.store.Find(name)
+	if err != nil {
+		return "", err
+	}
+	if v.known[c.Key] == nil {
+		return "", cannotVerify("the record of %s's work cannot be read", c.Name).WithHint("git tenon fsck")
+	}
+	return c.Key, nil
+}
+
+// branchTips finds, for each Change whose branch has a copy within the range, the newest.
+func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID, error) {
+	renames, err := v.e.store.Renames()
+	if err != nil {
+		return nil, err
+	}
+	tips := map[string]gitstate.ID{}
+	var revs, keys []string
+	for _, glimpse := range glimpses {
+		if !gitstate.ValidRef(gitstate.BranchPrefix + glimpse.Branch) {
+			continue
+		}
+		if glimpse.Branch == v.target {
+			tips[glimpse.Key] = v.head
+		}
+		refs, err := v.e.repo.BranchRefs(renames.Local(glimpse.Key, glimpse.Branch))
+		if err != nil {
+			return nil, err
+		}
+		revs, keys = append(revs, refs...), append(keys, slices.Repeat([]string{glimpse.Key}, len(refs))...)
+	}
+	ids, err := v.e.repo.Commits(revs...)
+	for i, id := range ids {
+		if v.place[id] > v.place[tips[keys[i]]] {
+			tips[keys[i]] = id
+		}
+	}
+	return tips, err
+}
+
+// recognise finds the Change's recorded commits in the range, rewritten or not.
+func (a *audit) recognise() {
+	a.commits = map[gitstate.ID]delta.Commit{}
+	for id, recorded := range delta.Recognise(a.v.real.Commits, a.glimpse.Work.Commits) {
+		if recorded.Visit != 0 {
+			a.commits[id] = recorded
+		}
+	}
+}
+
+// yieldsTo reports whether all that was found of a are copies, such as
+// cherry-picks, to which another Change has the better claim.
+func (a *audit) yieldsTo(other *audit) bool {
+	if other == a || other.void() || len(a.commits) == 0 || a.glimpse.IsActive() && a.branchTip != "" {
+		return false
+	}
+	better := len(other.commits) > len(a.commits) || other.glimpse.IsActive()
+	for id, recorded := range a.commits {
+		theirs, claimed := other.commits[id]
+		unrecorded := other.glimpse.IsActive() && a.v.place[id] <= a.v.place[other.branchTip] && a.v.place[id] > a.v.place[other.glimpse.Work.Tip] &&
+			other.branchTip != "" && !slices.ContainsFunc(other.glimpse.Work.Commits, func(c delta.Commit) bool { return c.Key == recorded.Key })
+		if recorded.ID == id || !claimed && !unrecorded {
+			return false
+		}
+		better = better || theirs.ID == id
+	}
+	return better
+}
+
+// anchor is the newest commit that is known to be the Change's, or "".
+func (a *audit) anchor() gitstate.ID {
+	var newest gitstate.ID
+	if a.glimpse.IsActive() {
+		newest = a.branchTip
+	}
+	for id := range a.commits {
+		if a.v.place[id] > a.v.place[newest] {
+			newest = id
+		}
+	}
+	return newest
+}
+
+// compareAge orders Changes by their start. Within a second, the one that found
+// more on its branch came later.
+func (a *audit) compareAge(b *audit) int {
+	return cmp.Or(a.glimpse.Started.Time.Compare(b.glimpse.Started.Time), cmp.Compare(len(a.glimpse.Work.Commits), len(b.glimpse.Work.Commits)))
+}
+
+// addByDelta adds the Changes whose commits were squashed beyond recognition, by
+// their files, and the one that was named.
+func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
+	for _, a := range others {
+		found, err := a.foundByDelta(audits)
+		if err != nil {
+			return nil, err
+		}
+		if a.absent = !found; found || a.named {
+			later := slices.IndexFunc(append(slices.Clone(audits), nil), func(b *audit) bool { return b == nil || a.compareAge(b) < 0 })
+			audits = slices.Insert(audits, later, a)
+		}
+	}
+	return audits, nil
+}
+
+func (a *audit) foundByDelta(found []*audit) (bool, error) {
+	v, work := a.v, &a.glimpse.Work
+	entries, err := v.real.Entries()
+	if err != nil {
+		return false, err
+	}
+	real := delta.Snapshot{Entries: entries}
+	own := slices.ContainsFunc(work.Commits, func(c delta.Commit) bool { return c.Visit != 0 })
+	if !own || !slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return real.Entry(string(entry.Path)) != nil }) {
+		return false, nil
+	}
+	if merged, err := v.inHistory(work.Tip, v.base); merged || err != nil {
+		return false, err
+	}
+	if a.branchTip != "" && a.startsFrom(&real) {
+		return true, nil
+	}
+	differences, err := v.real.Differences(work)
+	if err != nil || slices.ContainsFunc(differences, func(file delta.File) bool { return work.Entry(string(file.Path)) != nil }) {
+		return false, err
+	}
+	// An unfinished twin of work that another Change answers for is no concern of this range.
+	return a.glimpse.Status == change.Finished || len(found) == 0, nil
+}
+
+// startsFrom tells a Change whose work is still to be merged from one that had
+// the same branch before, and whose work the base has since taken in.
+func (a *audit) startsFrom(real *delta.Snapshot) bool {
+	return slices.ContainsFunc(a.glimpse.Work.Entries, func(entry delta.Entry) bool {
+		now := real.Entry(string(entry.Path))
+		return now != nil && now.Base == entry.Base
+	})
+}
+
+// inHistory reports whether a recorded commit is an ancestor of tip.
+func (v *verifier) inHistory(commit, tip gitstate.ID) (bool, error) {
+	if !commit.Valid() {
+		return false, nil
+	}
+	if v.place[commit] > 0 {
+		return tip == v.head, nil
+	}
+	if found, err := v.e.repo.Resolve(string(commit)); err != nil || found != commit {
+		return false, err
+	}
+	return v.e.repo.IsAncestor(commit, tip)
+}
+
+// reach is the last commit that may be the Change's: it follows its anchor, and
+// no commit of a later Change.
+func (a *audit) reach(all []*audit) gitstate.ID {
+	v, anchor := a.v, a.anchor()
+	if anchor == "" {
+		return v.head
+	}
+	beneath := map[gitstate.ID]bool{anchor: true}
+	for _, commit := range slices.Backward(v.real.Commits) {
+		for _, parent := range commit.Parents {
+			beneath[parent] = beneath[parent] || beneath[commit.ID]
+		}
+	}
+	foreign, follows := map[gitstate.ID]bool{}, map[gitstate.ID]bool{anchor: true}
+	for _, other := range all {
+		if other != a && !other.void() {
+			foreign[other.anchor()] = true
+			for id := range other.commits {
+				foreign[id] = true
+			}
+		}
+	}
+	last := anchor
+	for _, commit := range v.real.Commits {
+		for _, parent := range commit.Parents {
+			follows[commit.ID], foreign[commit.ID] = follows[commit.ID] || follows[parent], foreign[commit.ID] || foreign[parent]
+		}
+		if foreign[commit.ID] = foreign[commit.ID] && !beneath[commit.ID]; follows[commit.ID] && !foreign[commit.ID] {
+			last = commit.ID
+		}
+	}
+	return last
+}

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"git-tenon/engine/change"
+	"git-tenon/engine/fault"
+	"git-tenon/engine/store"
+	"git-tenon/engine/text"
+	"git-tenon/gitstate"
+)
+
+const fetchState = "git fetch origin 'refs/tenon/*:refs/tenon/*'"
+
+func errNoState() *fault.Error {
+	return cannotVerify("this clone has no Changes at all: their state was never fetched, or never published").
+		WithHint("fetch it with %s; its author publishes it with git tenon sync", fetchState)
+}
+
+// localStates maps the keys of this clone's Changes to their tips.
+func (e *Engine) localStates() (map[string]gitstate.ID, error) {
+	refs, err := e.repo.Refs(store.ChangesDir)
+	states := make(map[string]gitstate.ID, len(refs))
+	for _, ref := range refs {
+		states[keyOf(ref.Name)] = ref.ID
+	}
+	return states, err
+}
+
+func keyOf(ref string) string { return strings.TrimPrefix(ref, store.ChangesDir+"/") }
+
+// borrowStates adds a remote's state wherever it goes on from this clone's. So a
+// fork cannot drop an event, such as a revocation, that this clone has.
+func (v *verifier) borrowStates() error {
+	refs, err := v.e.repo.Borrow(v.opts.Remote, store.ChangesDir)
+	if err != nil {
+		return cannotVerify("the remote's state cannot be fetched: %w", err).WithHint("check the value of --remote")
+	}
+	v.diverged = map[string]bool{}
+	for _, ref := range refs {
+		key := keyOf(ref.Name)
+		ours := v.states[key]
+		if ours == ref.ID {
+			continue
+		}
+		newest, err := v.e.repo.Newest(store.IDs(string(ours), string(ref.ID)))
+		if err != nil {
+			return err
+		}
+		if v.diverged[key] = len(newest) > 1; len(newest) == 1 {
+			v.states[key] = newest[0]
+		}
+	}
+	return nil
+}
+
+func (v *verifier) requireOneHistory(state *change.State) error {
+	if !v.diverged[state.Key] {
+		return nil
+	}
+	return cannotVerify("this clone and the remote each have events of %s that the other lacks", state.Name).
+		WithHint("its author joins them: git tenon sync --change %s, with each remote", text.Shell(state.Name))
+}
+
+// readStates reads what each Change says of itself, which is good for finding
+// it and for nothing else.
+func (v *verifier) readStates() ([]store.Glimpse, error) {
+	glimpses, err := v.e.store.Glimpses(v.states)
+	v.known = make(map[string]*change.State, len(glimpses))
+	for _, glimpse := range glimpses {
+		v.known[glimpse.Key] = glimpse.State
+	}
+	return glimpses, err
+}
+
+// missingState explains uncovered commits by state that is not here, where
+// anything points to that. Otherwise they are simply no Change's.
+func (v *verifier) missingState(commits []gitstate.ID) (*fault.Error, error) {
+	if v.coverOnly {
+		return nil, nil
+	}
+	if len(v.states) == 0 {
+		return errNoState(), nil
+	}
+	notes, err := v.e.store.Notes(commits)
+	if err != nil {
+		return nil, err
+	}
+	have := map[string]bool{}
+	for state := range maps.Values(v.known) {
+		have[state.ID] = true
+	}
+	for _, commit := range commits {
+		if i := slices.IndexFunc(notes[commit], func(note store.Note) bool { return !have[note.ID] }); i >= 0 {
+			name := notes[commit][i].Change
+			return cannotVerify("commit %s is noted as work of %s, whose state is not here", commit.Short(), name).
+				WithHint("its author publishes it with git tenon sync --change %s; then %s", text.Shell(name), fetchState), nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"git-tenon/engine/change"
+	"git-tenon/engine/delta"
+	"git-tenon/engine/lines"
+	"git-tenon/engine/store"
+	"git-tenon/gitstate"
+)
+
+// owner is a Change that made a commit, in a visit if that is known.
+type owner struct {
+	*change.State
+	visit int
+}
+
+// ownersOf asks each witness in turn, the most reliable first, which Change made
+// what a commit did to a path.
+func (e *Engine) ownersOf(commit gitstate.Commit, path string) ([]owner, error) {
+	states, err := e.localStates()
+	if err != nil {
+		return nil, err
+	}
+	glimpses, err := e.store.Glimpses(states)
+	if err != nil {
+		return nil, err
+	}
+	for _, witness := range []func(gitstate.Commit, string, []store.Glimpse) ([]owner, error){e.ownersByID, e.ownersByNote, e.ownersOnBranch, e.ownersByContent} {
+		owners, err := witness(commit, path, glimpses)
+		// Work that was given up and then adopted belongs to the Change that carried on.
+		if live := slices.DeleteFunc(slices.Clone(owners), func(o owner) bool { return o.Status == change.Terminated || o.Status == change.Escalated }); len(live) > 0 {
+			owners = live
+		}
+		if len(owners) > 0 || err != nil {
+			return owners, err
+		}
+	}
+	return nil, nil
+}
+
+func (e *Engine) ownersByID(commit gitstate.Commit, path string, glimpses []store.Glimpse) (owners []owner, err error) {
+	for _, glimpse := range glimpses {
+		for _, recorded := range glimpse.Work.Commits {
+			if recorded.ID != commit.ID || recorded.Visit == 0 {
+				continue
+			}
+			// A commit that later visits were squashed into, or amended, still has the first one's label.
+			records, err := e.store.Records(&store.Change{State: glimpse.State})
+			if err != nil {
+				return nil, err
+			}
+			if slices.ContainsFunc(records, func(r *store.Record) bool { return r.Number == recorded.Visit && !slices.Contains(r.Commits, commit.ID) }) &&
+				slices.ContainsFunc(records, func(r *store.Record) bool {
+					return r.Number > recorded.Visit && len(r.Commits) == 0 && slices.Contains(delta.Paths(r.Files), path)
+				}) {
+				recorded.Visit = 0
+			}
+			owners = append(owners, owner{glimpse.State, recorded.Visit})
+		}
+	}
+	return owners, nil
+}
+
+// ownersByNote gives no visit where a squash has joined the notes of several.
+func (e *Engine) ownersByNote(commit gitstate.Commit, _ string, glimpses []store.Glimpse) ([]owner, error) {
+	notes, err := e.store.Notes([]gitstate.ID{commit.ID})
+	owners := map[string]owner{}
+	for _, note := range notes[commit.ID] {
+		if i := slices.IndexFunc(glimpses, func(g store.Glimpse) bool { return g.ID == note.ID }); i >= 0 {
+			if earlier, seen := owners[note.ID]; seen && earlier.visit != note.Visit {
+				note.Visit = 0
+			}
+			owners[note.ID] = owner{glimpses[i].State, note.Visit}
+		}
+	}
+	return slices.Collect(maps.Values(owners)), err
+}
+
+// ownersOnBranch knows the commits of the current branch's open visit, which
+// nothing has recorded yet.
+func (e *Engine) ownersOnBranch(commit gitstate.Commit, _ string, _ []store.Glimpse) (owners []owner, err error) {
+	changes, err := e.store.ActiveOn(e.repo.Branch)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range changes {
+		s, err := e.examine(c)
+		if err != nil {
+			return nil, err
+		}
+		commits, err := s.commits()
+		if err != nil && !isUnknown(err) {
+			return nil, err
+		}
+		if slices.ContainsFunc(commits, func(own delta.Commit) bool { return own.ID == commit.ID && own.Visit == c.Visit.Number }) {
+			owners = append(owners, owner{c.State, c.Visit.Number})
+		}
+	}
+	return owners, nil
+}
+
+// ownersByContent finds a rewritten commit's Change: by the commit's key, or by a
+// record of the very same edit of the file.
+func (e *Engine) ownersByContent(commit gitstate.Commit, path string, glimpses []store.Glimpse) (owners []owner, err error) {
+	changes, err := e.repo.DiffCommits([]gitstate.ID{commit.ID})
+	i := slices.IndexFunc(changes[commit.ID], func(c gitstate.FileChange) bool { return c.Path == path })
+	if err != nil || i < 0 {
+		return nil, err
+	}
+	edit, hash := changes[commit.ID][i], ""
+	if err := delta.EachEdit(e.repo, [][2]gitstate.ID{{edit.Old, edit.New}}, func(_ int, edit lines.Edit) { hash = edit.Hash() }); err != nil {
+		return nil, err
+	}
+	for _, glimpse := range glimpses {
+		entry := glimpse.Work.Entry(path)
+		if entry == nil {
+			continue
+		}
+		records, err := e.store.Records(&store.Change{State: glimpse.State})
+		if err != nil {
+			return nil, err
+		}
+		whole := entry.Base == edit.Old && entry.New == edit.New || entry.Lines != "" && entry.Lines == hash
+		recorded := delta.Recognise([]gitstate.Commit{commit}, glimpse.Work.Commits)[commit.ID]
+		switch wrote := slices.ContainsFunc(records, func(r *store.Record) bool { return slices.Contains(delta.Paths(r.Files), path) }); {
+		case !wrote:
+		case whole: // it holds every visit's part, whatever key a squash has left it
+			owners = append(owners, owner{State: glimpse.State})
+		case recorded.Visit != 0:
+			owners = append(owners, owner{glimpse.State, visitOf(records, edit)})
+		}
+	}
+	return owners, nil
+}
+
+// visitOf is the visit that made exactly this edit, or zero.
+func visitOf(records []*store.Record, edit gitstate.FileChange) int {
+	for _, record := range records {
+		if slices.ContainsFunc(record.Files, func(f delta.File) bool { return string(f.Path) == edit.Path && f.Old == edit.Old && f.Blob == edit.New }) {
+			return record.Number
+		}
+	}
+	return 0
+}
