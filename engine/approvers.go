@@ -31,7 +31,9 @@ func loadRules(files fs.FS) (*rules, error) {
 // objectToApprover says why a person may not approve these commits, or is "".
 func (r *rules) objectToApprover(actor string, work []gitstate.Commit) string {
 	email := signer.Email(actor)
-	wrote := func(commit gitstate.Commit) bool { return !commit.IsMerge() && strings.EqualFold(commit.Author.Email, email) }
+	wrote := func(commit gitstate.Commit) bool {
+		return !commit.IsMerge() && strings.EqualFold(commit.Author.Email, email)
+	}
 	switch {
 	case len(r.Approvals.Approvers) > 0 && !signer.Matches(r.Approvals.Approvers, email):
 		return "the policy's approvers are " + strings.Join(r.Approvals.Approvers, ", ")

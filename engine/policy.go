@@ -145,7 +145,7 @@ func (e *Engine) judgeUncoveredPush(_ string, ref PushedRef, _ []*subject) ([]Ve
 	if err != nil {
 		return nil, err
 	}
-	blockers := slices.DeleteFunc(report.Blockers, func(b Finding) bool { return b.Code != codeUncovered && b.Code != codeAfterFinish })
+	blockers := slices.DeleteFunc(report.Blockers, func(b Unmet) bool { return b.Code != codeUncovered && b.Code != codeAfterFinish })
 	if len(blockers) == 0 {
 		return nil, nil
 	}

@@ -12,7 +12,7 @@ import (
 // Reception is a server's answer to a push.
 type Reception struct {
 	OK       bool      `json:"ok"`
-	Blockers []Finding `json:"blockers"`
+	Blockers []Unmet `json:"blockers"`
 	// Refused has the refs that stand in the way, each with its reasons.
 	Refused []RefusedRef `json:"refused"`
 }
@@ -20,13 +20,13 @@ type Reception struct {
 // RefusedRef is a ref that a server does not move.
 type RefusedRef struct {
 	Ref      string    `json:"ref"`
-	Blockers []Finding `json:"blockers"`
+	Blockers []Unmet `json:"blockers"`
 }
 
 // Exit is the exit status that the answer deserves.
 func (r *Reception) Exit() fault.Exit { return (&Verification{OK: r.OK, Blockers: r.Blockers}).Exit() }
 
-func (r *Reception) refuse(ref string, findings []Finding) {
+func (r *Reception) refuse(ref string, findings []Unmet) {
 	if len(findings) > 0 {
 		r.OK, r.Blockers, r.Refused = false, append(r.Blockers, findings...), append(r.Refused, RefusedRef{Ref: ref, Blockers: findings})
 	}
@@ -36,7 +36,7 @@ func (r *Reception) refuse(ref string, findings []Finding) {
 // forward and refold; a protected branch must pass verify, with the state of this
 // same push and under the policy that the branch had before it.
 func (e *Engine) Receive(updates []gitstate.RefUpdate) (*Reception, error) {
-	answer := &Reception{OK: true, Blockers: []Finding{}, Refused: []RefusedRef{}}
+	answer := &Reception{OK: true, Blockers: []Unmet{}, Refused: []RefusedRef{}}
 	states, err := e.localStates()
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func (e *Engine) goesForward(update gitstate.RefUpdate) (bool, error) {
 	return e.repo.IsAncestor(update.Old, update.New)
 }
 
-func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states map[string]gitstate.ID) ([]Finding, error) {
+func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states map[string]gitstate.ID) ([]Unmet, error) {
 	trunk, err := e.repo.DefaultBranch()
 	if err != nil || trunk == "" {
 		return nil, err // the first push has nothing to be measured against

@@ -31,7 +31,7 @@ type VerifyOptions struct {
 // Verification is the merge gate's answer.
 type Verification struct {
 	OK       bool             `json:"ok"`
-	Blockers []Finding        `json:"blockers"`
+	Blockers []Unmet        `json:"blockers"`
 	Base     gitstate.ID      `json:"base,omitempty"`
 	Head     gitstate.ID      `json:"head,omitempty"`
 	Commits  int              `json:"commits"`
@@ -39,8 +39,8 @@ type Verification struct {
 	Changes  []VerifiedChange `json:"changes"`
 }
 
-// Finding is a blocker, with where it was found.
-type Finding struct {
+// Unmet is a blocker, with where it was found.
+type Unmet struct {
 	Blocker
 	Change string `json:"change,omitempty"`
 	Step   string `json:"step,omitempty"`
@@ -84,7 +84,7 @@ func (v *Verification) Exit() fault.Exit {
 	switch {
 	case v.OK:
 		return 0
-	case slices.ContainsFunc(v.Blockers, func(f Finding) bool { return f.Code != codeCannotVerify }):
+	case slices.ContainsFunc(v.Blockers, func(f Unmet) bool { return f.Code != codeCannotVerify }):
 		return fault.Blocked
 	}
 	return fault.Refused
@@ -95,11 +95,11 @@ func cannotVerify(format string, args ...any) *fault.Error {
 }
 
 // findingsOf words a refusal, if there is one, as a finding.
-func findingsOf(err *fault.Error) []Finding {
+func findingsOf(err *fault.Error) []Unmet {
 	if err == nil {
 		return nil
 	}
-	return []Finding{{Blocker: Blocker{Code: err.Code, Message: err.Message, Hint: err.Hint}}}
+	return []Unmet{{Blocker: Blocker{Code: err.Code, Message: err.Message, Hint: err.Hint}}}
 }
 
 // Verify says whether head may be merged into base. It believes nothing in the
@@ -110,7 +110,7 @@ func (e *Engine) Verify(opts VerifyOptions) (*Verification, error) {
 		if strings.TrimSpace(*opts.Exempt) == "" {
 			return nil, fault.New("usage", "--exempt needs a reason").WithHint(`say why: --exempt "dependency update by a bot"`)
 		}
-		return &Verification{OK: true, Exempt: *opts.Exempt, Blockers: []Finding{}, Changes: []VerifiedChange{}}, nil
+		return &Verification{OK: true, Exempt: *opts.Exempt, Blockers: []Unmet{}, Changes: []VerifiedChange{}}, nil
 	}
 	v := &verifier{e: e, opts: opts}
 	if err := v.prepare(); err != nil {
@@ -135,8 +135,8 @@ type verifier struct {
 	coverOnly bool
 
 	// real is all the work of base..head, and place each commit's position in it.
-	real     *delta.Work
-	place    map[gitstate.ID]int
+	real  *delta.Work
+	place map[gitstate.ID]int
 	// taken has the commits that some Change which may cover work has recorded.
 	taken    map[gitstate.ID]bool
 	known    map[string]*change.State

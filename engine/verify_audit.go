@@ -39,7 +39,7 @@ type audit struct {
 	previous *store.Record
 	records  map[string]*store.Record
 
-	findings []Finding
+	findings []Unmet
 	results  []Result
 }
 
@@ -59,12 +59,14 @@ func (a *audit) summary() VerifiedChange {
 }
 
 func (a *audit) block(step string, blocker *Blocker, paths ...string) {
-	a.findings = append(a.findings, Finding{Blocker: *blocker, Change: a.glimpse.Name, Step: step, Paths: firstPaths(paths)})
+	a.findings = append(a.findings, Unmet{Blocker: *blocker, Change: a.glimpse.Name, Step: step, Paths: firstPaths(paths)})
 }
 
 func firstPaths(paths []string) []string { return paths[:min(len(paths), 10)] }
 
-func (a *audit) command(verb string) string { return "git tenon " + verb + " " + text.Shell(a.glimpse.Name) }
+func (a *audit) command(verb string) string {
+	return "git tenon " + verb + " " + text.Shell(a.glimpse.Name)
+}
 
 // startAgain is the way on from a past that cannot be mended.
 func (a *audit) startAgain() string {

@@ -27,7 +27,7 @@ func (a *allowance) addFinishing(e *Engine, c *store.Change) error {
 	if c.Status != change.Finished {
 		return nil
 	}
-	for _, effect := range []func(*store.Change) (func(delta.File) bool, error){e.openSpecWrote} {
+	for _, effect := range []func(*store.Change) (func(delta.File) bool, error){e.openSpecWrote, e.journalWrote} {
 		wrote, err := effect(c)
 		if err != nil {
 			return err
@@ -71,7 +71,7 @@ func restOf(stretches []stretch) (count int) {
 
 // cover holds the real work against the Changes' trails, from the base upwards.
 // It returns the findings that are no one Change's.
-func (v *verifier) cover(audits []*audit) (uncovered []Finding, err error) {
+func (v *verifier) cover(audits []*audit) (uncovered []Unmet, err error) {
 	free := &allowance{exempt: v.rules.Exempts()}
 	live := slices.DeleteFunc(slices.Clone(audits), func(a *audit) bool { return a.trail == nil || a.absent })
 	for _, a := range live {
@@ -159,7 +159,7 @@ func (v *verifier) account(audits []*audit, end gitstate.ID, covered []gitstate.
 
 // explain says what is left over of a stretch: work that came to a finished
 // Change afterwards, or work that never was a Change's.
-func (v *verifier) explain(s stretch, all []*audit) ([]Finding, error) {
+func (v *verifier) explain(s stretch, all []*audit) ([]Unmet, error) {
 	if len(s.rest) == 0 {
 		return nil, nil
 	}
@@ -194,7 +194,7 @@ func (v *verifier) explain(s stretch, all []*audit) ([]Finding, error) {
 			return last.findings[len(last.findings)-1:], nil
 		}
 	}
-	return []Finding{v.uncoveredFinding(stray, paths, all)}, nil
+	return []Unmet{v.uncoveredFinding(stray, paths, all)}, nil
 }
 
 // firstPlace is the position of the Change's oldest commit in the range, or zero.
@@ -207,7 +207,7 @@ func (a *audit) firstPlace() (first int) {
 	return first
 }
 
-func (v *verifier) uncoveredFinding(commits []gitstate.ID, paths []string, all []*audit) Finding {
+func (v *verifier) uncoveredFinding(commits []gitstate.ID, paths []string, all []*audit) Unmet {
 	blocker := guard.Block(codeUncovered, "no Change covers the work on %s", text.Paths(paths))
 	if len(commits) > 0 {
 		short := make([]string, len(commits))
@@ -226,5 +226,5 @@ func (v *verifier) uncoveredFinding(commits []gitstate.ID, paths []string, all [
 			blocker.WithHint("if it is this Change's: %s", a.command("task adopt"))
 		}
 	}
-	return Finding{Blocker: *blocker, Paths: firstPaths(paths)}
+	return Unmet{Blocker: *blocker, Paths: firstPaths(paths)}
 }

@@ -45,8 +45,10 @@ func (r *revisit) judgeLeaving(edge workflow.Transition) error {
 	forward := plan.IsForward(step, edge)
 	narrowed, narrowedEdge := *step, edge
 	narrowed.Guards, narrowedEdge.Guards = recomputable(step.Guards), recomputable(edge.Guards)
-	if r.gone || r.a.v.opts.Rerun {
-		// A run is on record for the whole content, which a snapshot does not give.
+	// A run is on record for the whole content, so without that it cannot be looked up.
+	if whole, err := r.hasWholeContent(); err != nil {
+		return err
+	} else if !whole || r.a.v.opts.Rerun && !r.redone {
 		narrowed.Test, narrowed.Tests = "", slices.DeleteFunc(slices.Clone(step.Tests), func(test workflow.StepTest) bool { return !test.IsProbe() })
 	}
 	r.Plan = new(*plan)
@@ -76,13 +78,24 @@ func (r *revisit) judgeLeaving(edge workflow.Transition) error {
 	return r.judgeGate(edge)
 }
 
+// hasWholeContent also holds of a snapshot that lay on one commit, which is here.
+func (r *revisit) hasWholeContent() (bool, error) {
+	floor := r.claimedWork.Floor
+	if !r.gone || len(floor) != 1 || !slices.Equal(floor, r.claimedWork.Settled) {
+		return !r.gone, nil
+	}
+	return r.e.hasCommit(string(floor[0]))
+}
+
 // recomputable leaves out the guards that start something, and the one on the
 // runners' queue, which is about a moment that has passed.
 func recomputable(specs []guard.Spec) []guard.Spec {
 	return slices.DeleteFunc(slices.Clone(specs), func(spec guard.Spec) bool { return startsSomething(spec) || spec.Type == "not-afk-queued" })
 }
 
-func startsSomething(spec guard.Spec) bool { return spec.Type == guard.Command || spec.Type == guard.Chain }
+func startsSomething(spec guard.Spec) bool {
+	return spec.Type == guard.Command || spec.Type == guard.Chain
+}
 
 // conclude reports what the evaluator found.
 func (r *revisit) conclude(f findings, what string) error {

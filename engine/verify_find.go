@@ -11,7 +11,7 @@ import (
 )
 
 // findChanges lists the Changes that have work in base..head, those beneath
-// first. Finding one grants nothing: it only says whom to ask.
+// first. Unmet one grants nothing: it only says whom to ask.
 func (v *verifier) findChanges() ([]*audit, error) {
 	glimpses, err := v.readStates()
 	if err != nil {
@@ -45,7 +45,9 @@ func (v *verifier) findChanges() ([]*audit, error) {
 	}
 	claimants := slices.Clone(audits)
 	audits = slices.DeleteFunc(audits, func(a *audit) bool { return !a.named && slices.ContainsFunc(claimants, a.yieldsTo) })
-	slices.SortStableFunc(audits, func(a, b *audit) int { return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b)) })
+	slices.SortStableFunc(audits, func(a, b *audit) int {
+		return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b))
+	})
 	return v.addByDelta(audits, others)
 }
 

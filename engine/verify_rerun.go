@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/project"
+	"git-tenon/engine/suite"
 )
 
 // runnable returns a subject that may start commands on the visit's content or,
@@ -18,6 +20,7 @@ func (r *revisit) runnable() (*subject, error) {
 		return nil, err
 	}
 	s.entry, s.outcome, s.previous, s.earlier = r.entry, r.outcome, r.previous, r.earlier
+	s.runs.again = true
 	if s.work = r.work; r.gone {
 		s.work = func() (*delta.Work, error) { return r.a.v.measure(tip) }
 	}
@@ -49,4 +52,80 @@ func (r *revisit) rerunCommands(specs []guard.Spec) error {
 	return nil
 }
 
-func (r *revisit) rerunTests(bool) error { return nil }
+// rerunTests runs all that the step's test level and its own tests ask for, as
+// if nothing were on record, and records nothing.
+func (r *revisit) rerunTests(runs bool) error {
+	if r.a.foreignPlan || !runs && r.CurrentStep().Test == "" {
+		return nil
+	}
+	s, err := r.runnable()
+	if err != nil {
+		return err
+	}
+	s.Tests = change.Tests{}
+	t, err := s.judgeTests(false)
+	if err != nil {
+		return err
+	}
+	if t.noCatalog != nil {
+		r.refuse(t.noCatalog)
+		return nil
+	}
+	var own []suite.StepTest
+	for _, test := range t.own {
+		if !test.BuiltIn {
+			own = append(own, test.definition)
+		}
+	}
+	problems := t.level.Problems
+	if len(t.level.Pending)+len(own) > 0 {
+		problems, err = s.runAfresh(t, own)
+	}
+	f := findings{}
+	f.addAll(s.asBlockers(problems), err)
+	for _, blocker := range f.blockers {
+		r.a.block(r.Step, &blocker)
+	}
+	if runs && len(f.blockers) == 0 {
+		r.hold(project.Test, Verified, "the tests passed here")
+	}
+	return f.err
+}
+
+func (s *subject) runAfresh(t *testing, own []suite.StepTest) (problems []suite.Problem, err error) {
+	gate, err := s.commandGate()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := s.e.interruptible()
+	defer stop()
+	runner, flush := s.e.testRunner(gate, s.commandEnv())
+	if err := runner.Admit(ctx, t.plan, t.level.Pending, own); err != nil {
+		return nil, err
+	}
+	dir, release, err := s.checkout()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	defer flush()
+	if runner.Root = dir; t.plan != nil {
+		var results []suite.Result
+		if err := runner.Run(ctx, t.plan, t.level.Pending, func(result suite.Result) error {
+			results = append(results, result)
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+		problems = t.plan.Judge(results).Problems
+	}
+	for _, test := range own {
+		result, err := runner.RunStep(ctx, test)
+		if err != nil {
+			return nil, err
+		}
+		_, more := test.Judge([]suite.StepResult{result})
+		problems = append(problems, more...)
+	}
+	return problems, interrupted(ctx)
+}

@@ -52,7 +52,9 @@ func (e *Engine) ownersByID(commit gitstate.Commit, path string, glimpses []stor
 			if err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(records, func(r *store.Record) bool { return r.Number == recorded.Visit && !slices.Contains(r.Commits, commit.ID) }) &&
+			if slices.ContainsFunc(records, func(r *store.Record) bool {
+				return r.Number == recorded.Visit && !slices.Contains(r.Commits, commit.ID)
+			}) &&
 				slices.ContainsFunc(records, func(r *store.Record) bool {
 					return r.Number > recorded.Visit && len(r.Commits) == 0 && slices.Contains(delta.Paths(r.Files), path)
 				}) {

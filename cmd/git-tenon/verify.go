@@ -68,7 +68,7 @@ func showVerification(c *call, v *engine.Verification) {
 	p.findings(v.Blockers)
 }
 
-func (p *printer) findings(findings []engine.Finding) {
+func (p *printer) findings(findings []engine.Unmet) {
 	for _, finding := range findings {
 		finding.Message = located(finding)
 		p.blockers([]engine.Blocker{finding.Blocker})
@@ -76,7 +76,7 @@ func (p *printer) findings(findings []engine.Finding) {
 }
 
 // located is a finding's message with the Change that it is about.
-func located(finding engine.Finding) string {
+func located(finding engine.Unmet) string {
 	if finding.Change == "" {
 		return finding.Message
 	}

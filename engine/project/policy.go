@@ -82,7 +82,9 @@ func (p *Policy) check(doc *yamlfile.Doc) {
 }
 
 // Requires reports whether the hooks require a Change on a branch.
-func (p *Policy) Requires(branch string) bool { return pattern.NewSet(p.RequireChange, "").Match(branch) }
+func (p *Policy) Requires(branch string) bool {
+	return pattern.NewSet(p.RequireChange, "").Match(branch)
+}
 
 // Protects reports whether the policy names a branch for the server to verify.
 func (p *Policy) Protects(branch string) bool {
@@ -115,4 +117,6 @@ func (p *Policy) MayMergeIn(plan *workflow.Plan, step *workflow.Step) bool {
 }
 
 // ExcludesAuthors reports whether nobody may approve their own work.
-func (a *Approvals) ExcludesAuthors() bool { return a.AuthorsMayApprove != nil && !*a.AuthorsMayApprove }
+func (a *Approvals) ExcludesAuthors() bool {
+	return a.AuthorsMayApprove != nil && !*a.AuthorsMayApprove
+}
