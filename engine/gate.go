@@ -62,7 +62,16 @@ func (s *subject) objectToApproval(approval change.Review) (string, error) {
 }
 
 // requireApprover refuses an approval that would not count.
-func (s *subject) requireApprover(actor string, signs bool) error {
+func (e *Engine) requireApprover(opts ReviewOptions, signs bool) error {
+	s, _, err := e.reviewedEdge(opts, "acknowledge")
+	if err != nil {
+		return err
+	}
+	person, err := e.repo.Identity()
+	if err != nil {
+		return err
+	}
+	actor := person.String()
 	switch rules, why, err := s.judgeApprover(actor); {
 	case err != nil:
 		return err
@@ -98,6 +107,25 @@ func (s *subject) judgeApprover(actor string) (_ *rules, objection string, err e
 		}
 	}
 	return rules, rules.objectToApprover(actor, own), nil
+}
+
+// ownSnapshot records the work without taking any hash from the author's
+// records, as a reviewer may be about to sign it.
+func (s *subject) ownSnapshot() (*delta.Snapshot, error) {
+	work, err := s.work()
+	if err != nil {
+		return nil, err
+	}
+	entry, err := s.entry()
+	if err != nil {
+		return nil, err
+	}
+	unhashed := *entry
+	unhashed.Entries = slices.Clone(entry.Entries)
+	for i := range unhashed.Entries {
+		unhashed.Entries[i].Base, unhashed.Entries[i].New = "", "" // so that none is taken to be unchanged
+	}
+	return work.Snapshot(&unhashed, s.label())
 }
 
 // lapse says what has changed since a request or an approval, or "" if nothing has.

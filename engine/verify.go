@@ -31,7 +31,7 @@ type VerifyOptions struct {
 // Verification is the merge gate's answer.
 type Verification struct {
 	OK       bool             `json:"ok"`
-	Blockers []Unmet        `json:"blockers"`
+	Blockers []Unmet          `json:"blockers"`
 	Base     gitstate.ID      `json:"base,omitempty"`
 	Head     gitstate.ID      `json:"head,omitempty"`
 	Commits  int              `json:"commits"`

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/store"
 	"git-tenon/gitstate"
@@ -150,56 +149,6 @@ func (a *audit) anchor() gitstate.ID {
 // more on its branch came later.
 func (a *audit) compareAge(b *audit) int {
 	return cmp.Or(a.glimpse.Started.Time.Compare(b.glimpse.Started.Time), cmp.Compare(len(a.glimpse.Work.Commits), len(b.glimpse.Work.Commits)))
-}
-
-// addByDelta adds the Changes whose commits were squashed beyond recognition, by
-// their files, and the one that was named.
-func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
-	for _, a := range others {
-		found, err := a.foundByDelta(audits)
-		if err != nil {
-			return nil, err
-		}
-		if a.absent = !found; found || a.named {
-			later := slices.IndexFunc(append(slices.Clone(audits), nil), func(b *audit) bool { return b == nil || a.compareAge(b) < 0 })
-			audits = slices.Insert(audits, later, a)
-		}
-	}
-	return audits, nil
-}
-
-func (a *audit) foundByDelta(found []*audit) (bool, error) {
-	v, work := a.v, &a.glimpse.Work
-	entries, err := v.real.Entries()
-	if err != nil {
-		return false, err
-	}
-	real := delta.Snapshot{Entries: entries}
-	own := slices.ContainsFunc(work.Commits, func(c delta.Commit) bool { return c.Visit != 0 })
-	if !own || !slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return real.Entry(string(entry.Path)) != nil }) {
-		return false, nil
-	}
-	if merged, err := v.inHistory(work.Tip, v.base); merged || err != nil {
-		return false, err
-	}
-	if a.branchTip != "" && a.startsFrom(&real) {
-		return true, nil
-	}
-	differences, err := v.real.Differences(work)
-	if err != nil || slices.ContainsFunc(differences, func(file delta.File) bool { return work.Entry(string(file.Path)) != nil }) {
-		return false, err
-	}
-	// An unfinished twin of work that another Change answers for is no concern of this range.
-	return a.glimpse.Status == change.Finished || len(found) == 0, nil
-}
-
-// startsFrom tells a Change whose work is still to be merged from one that had
-// the same branch before, and whose work the base has since taken in.
-func (a *audit) startsFrom(real *delta.Snapshot) bool {
-	return slices.ContainsFunc(a.glimpse.Work.Entries, func(entry delta.Entry) bool {
-		now := real.Entry(string(entry.Path))
-		return now != nil && now.Base == entry.Base
-	})
 }
 
 // inHistory reports whether a recorded commit is an ancestor of tip.

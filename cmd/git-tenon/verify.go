@@ -65,10 +65,10 @@ func showVerification(c *call, v *engine.Verification) {
 		mark = p.red("✗")
 	}
 	p.line("%s %s", mark, conclusion(v))
-	p.findings(v.Blockers)
+	p.unmet(v.Blockers)
 }
 
-func (p *printer) findings(findings []engine.Unmet) {
+func (p *printer) unmet(findings []engine.Unmet) {
 	for _, finding := range findings {
 		finding.Message = located(finding)
 		p.blockers([]engine.Blocker{finding.Blocker})
@@ -126,7 +126,7 @@ func receiveCommands() []command {
 		}, func(c *call, reception *engine.Reception) {
 			for _, refused := range reception.Refused {
 				c.msg.line("%s the server refuses %s", c.msg.red("git tenon:"), refused.Ref)
-				c.msg.findings(refused.Blockers)
+				c.msg.unmet(refused.Blockers)
 			}
 		})),
 	}}
