@@ -23,16 +23,18 @@ const (
 
 func stamp(commit string) string { return stampStart + commit + stampEnd }
 
+// cutStamp takes the stamp out, wherever an edit has left it. [plain] puts a
+// backslash before one that an entry quotes.
 func cutStamp(file string) (rest string, commit gitstate.ID) {
-	before, after, _ := strings.Cut(file, stampStart)
-	id, after, _ := strings.Cut(after, strings.TrimSuffix(stampEnd, "\n"))
-	if commit = gitstate.ID(id); !commit.Valid() {
-		return file, ""
+	at := 0
+	for line := range strings.Lines(file) {
+		id, after, closed := strings.Cut(strings.TrimPrefix(strings.TrimLeft(line, " \t"), stampStart), strings.TrimSuffix(stampEnd, "\n"))
+		if closed && gitstate.ID(id).Valid() && strings.Contains(line, stampStart+id) {
+			return file[:at] + strings.TrimLeft(after, " \n") + file[at+len(line):], gitstate.ID(id)
+		}
+		at += len(line)
 	}
-	if before == "" || strings.HasSuffix(before, "\n") {
-		after = strings.TrimPrefix(after, "\n")
-	}
-	return before + after, commit
+	return file, ""
 }
 
 // maxText limits the hand-written text of a file.

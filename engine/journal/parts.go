@@ -114,10 +114,14 @@ var (
 // Section returns what was written under a heading, without comments.
 func Section(markdown, heading string) string {
 	var section strings.Builder
-	depth := 0
+	depth, fenced := 0, false
 	for line := range strings.Lines(comments().ReplaceAllString(markdown, "")) {
 		title := strings.TrimLeft(line, "#")
-		switch level := len(line) - len(title); {
+		level := len(line) - len(title)
+		if fenced = fenced != strings.HasPrefix(line, "```"); fenced || !strings.HasPrefix(title, " ") {
+			level = 0
+		}
+		switch {
 		case depth > 0 && level > 0 && level <= depth:
 			return strings.TrimSpace(section.String())
 		case depth > 0:
