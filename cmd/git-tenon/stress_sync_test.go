@@ -30,7 +30,7 @@ func TestStressConvergence(t *testing.T) {
 
 	var acknowledged []string
 	conflicts := 0
-	for range stressCount(70, 1000) {
+	for range stressCount(60, 1000) {
 		clone := clones[random.IntN(3)]
 		if random.IntN(3) > 0 {
 			out, err := clone.Try("git", append([]string{"tenon"}, randomOperation(random)...)...)
@@ -75,6 +75,8 @@ func randomOperation(random *rand.Rand) []string {
 	change, value := []string{"work", "work", "more"}[random.IntN(3)], fmt.Sprint(random.IntN(100))
 	operations := [][]string{
 		{"set", change, fmt.Sprint("field", random.IntN(4)), value},
+		{"set", change, "contested", value},
+		{"set", change, "contested", value},
 		{"transition", change, "go"},
 		{"transition", change, "go"},
 		{"transition", change, "back"},
