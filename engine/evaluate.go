@@ -30,6 +30,9 @@ type BlockedError struct {
 }
 
 func (e *BlockedError) Error() string {
+	if e.Change == "" {
+		return e.Action + " is blocked by the project's policy"
+	}
 	return fmt.Sprintf("%s is blocked: %s is in step %s, with %s", e.Action, e.Change, e.Step, text.Count(len(e.Blockers), "unmet condition"))
 }
 

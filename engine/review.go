@@ -49,6 +49,9 @@ func (e *Engine) Acknowledge(opts ReviewOptions) (*Reviewed, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := e.requireApprover(opts, config.Signs()); err != nil {
+		return nil, err
+	}
 	return e.review(opts, "acknowledge", func(tx *store.Tx, s *subject, claim change.Claim, done *Reviewed) error {
 		edge, err := s.Edge(s.Plan, claim.Event)
 		if err != nil {
@@ -78,7 +81,7 @@ func (e *Engine) review(opts ReviewOptions, verb string, write func(*store.Tx, *
 		}
 		return verdict.Err("the review")
 	}, func(tx *store.Tx, s *subject) error {
-		snapshot, err := s.snapshot()
+		snapshot, err := s.ownSnapshot()
 		if err != nil {
 			return err
 		}
