@@ -70,6 +70,8 @@ func (e *Engine) mayHavePolicy(word string) (bool, error) {
 // baseRules loads the policy that holds for work on a branch.
 func (e *Engine) baseRules(branch string) (*rules, error) { return e.rulesIfWith("policy", branch) }
 
+// rulesIfWith tells of a broken policy and goes on without it, or nobody could
+// make the Change that mends it.
 func (e *Engine) rulesIfWith(word, branch string) (*rules, error) {
 	if may, err := e.mayHavePolicy(word); err != nil || !may {
 		return &rules{}, err
@@ -78,17 +80,17 @@ func (e *Engine) rulesIfWith(word, branch string) (*rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loadRules(e.repo.ContentOf(tip))
-}
-
-// requiringRules returns the policy if it requires a Change on a branch. A broken
-// one is told of and requires nothing, or the commit that mends it would be refused.
-func (e *Engine) requiringRules(branch string) (*rules, error) {
-	rules, err := e.rulesIfWith(project.RequireChangeKey, branch)
+	loaded, err := loadRules(e.repo.ContentOf(tip))
 	if fault.Is(err, "invalid-file") {
 		e.tell("the default branch's policy is invalid, and verify passes nothing until it is mended: " + err.Error())
-		return nil, nil
+		return &rules{}, nil
 	}
+	return loaded, err
+}
+
+// requiringRules returns the policy if it requires a Change on a branch.
+func (e *Engine) requiringRules(branch string) (*rules, error) {
+	rules, err := e.rulesIfWith(project.RequireChangeKey, branch)
 	if err != nil || !rules.Requires(branch) {
 		return nil, err
 	}

@@ -208,8 +208,9 @@ func (a *audit) outputRemains(source string, written []delta.File) (shown string
 			continue
 		}
 		now, err := a.v.real.Content.Stat(string(file.Path))
-		moved := finishing.allows(delta.File{Path: file.Path, Status: delta.Deleted, Old: file.Blob, OldMode: file.Mode}) && slices.ContainsFunc(real, finishing.allows)
-		if err != nil || moved || now.ID == file.Blob {
+		moved := finishing.allows(delta.File{Path: file.Path, Status: delta.Deleted, Old: file.Blob, OldMode: file.Mode}) &&
+			(a.absent || slices.ContainsFunc(real, finishing.allows))
+		if err != nil || moved || now.ID == file.Blob || a.absent && now.ID != "" && now.ID != file.Old {
 			return "", err == nil, err
 		}
 	}

@@ -45,6 +45,8 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 		}
 	}
 	if i := slices.IndexFunc(others, func(a *audit) bool { return a.named && a.absent }); i >= 0 {
+		// With no other in sight, the user's word says whose unrecorded commits these are.
+		others[i].absent = len(audits) > 0 || !others[i].glimpse.IsActive()
 		add(others[i])
 	}
 	return audits, nil

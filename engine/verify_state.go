@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,36 +32,52 @@ func (e *Engine) localStates() (map[string]gitstate.ID, error) {
 
 func keyOf(ref string) string { return strings.TrimPrefix(ref, store.ChangesDir+"/") }
 
-// borrowStates adds a remote's state wherever it goes on from this clone's. So a
-// fork cannot drop an event, such as a revocation, that this clone has.
-func (v *verifier) borrowStates() error {
-	refs, err := v.e.repo.Borrow(v.opts.Remote, store.ChangesDir)
+// gatherStates takes each Change from wherever it has come furthest: this clone,
+// what git fetch has brought, or the remote that was named. So no one source can
+// drop an event, such as a revocation, that another has.
+func (v *verifier) gatherStates() error {
+	v.states, v.diverged = map[string]gitstate.ID{}, map[string]bool{}
+	refs, err := v.e.repo.Refs(store.ChangesDir, store.TrackingDir)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		if dir, key := path.Split(ref.Name); strings.HasSuffix(dir, "/changes/") {
+			if err := v.addState(key, ref.ID); err != nil {
+				return err
+			}
+		}
+	}
+	if v.opts.Remote == "" {
+		return nil
+	}
+	theirs, err := v.e.store.Peek(v.opts.Remote)
 	if err != nil {
 		return cannotVerify("the remote's state cannot be fetched: %w", err).WithHint("check the value of --remote")
 	}
-	v.diverged = map[string]bool{}
-	for _, ref := range refs {
-		key := keyOf(ref.Name)
-		ours := v.states[key]
-		if ours == ref.ID {
-			continue
-		}
-		newest, err := v.e.repo.Newest(store.IDs(string(ours), string(ref.ID)))
-		if err != nil {
+	for key, tip := range theirs {
+		if err := v.addState(key, tip); err != nil {
 			return err
-		}
-		if v.diverged[key] = len(newest) > 1; len(newest) == 1 {
-			v.states[key] = newest[0]
 		}
 	}
 	return nil
+}
+
+func (v *verifier) addState(key string, tip gitstate.ID) error {
+	newest, err := v.e.repo.Newest(slices.Compact(store.IDs(string(v.states[key]), string(tip))))
+	if len(newest) == 1 {
+		v.states[key] = newest[0]
+	} else {
+		v.diverged[key] = true
+	}
+	return err
 }
 
 func (v *verifier) requireOneHistory(state *change.State) error {
 	if !v.diverged[state.Key] {
 		return nil
 	}
-	return cannotVerify("this clone and the remote each have events of %s that the other lacks", state.Name).
+	return cannotVerify("this clone and a remote each have events of %s that the other lacks", state.Name).
 		WithHint("its author joins them: git tenon sync --change %s, with each remote", text.Shell(state.Name))
 }
 

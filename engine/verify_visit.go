@@ -169,7 +169,7 @@ func (r *revisit) checkSnapshot(edge workflow.Transition) error {
 // checkOutputsRemain demands of a visit whose commits are gone that its required
 // outputs are in what would really be merged.
 func (r *revisit) checkOutputsRemain(edge workflow.Transition) error {
-	if !r.gone || r.redone || r.a.absent {
+	if !r.gone || r.redone {
 		return nil
 	}
 	for _, spec := range slices.Concat(r.CurrentStep().Guards, edge.Guards) {
