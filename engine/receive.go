@@ -98,7 +98,7 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 	if err != nil || trunk == "" {
 		return nil, err // the first push has nothing to be measured against
 	}
-	v := &verifier{e: e, base: update.Old, head: update.New, states: states, target: branch}
+	v := &verifier{e: e, base: update.Old, head: update.New, states: states}
 	if branch != trunk {
 		tip, err := e.repo.Resolve(gitstate.BranchPrefix + trunk)
 		if err != nil {

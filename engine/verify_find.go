@@ -78,16 +78,19 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 	if err != nil {
 		return nil, err
 	}
+	bindings, err := v.e.store.Bindings()
+	if err != nil {
+		return nil, err
+	}
 	tips := map[string]gitstate.ID{}
 	var revs, keys []string
 	for _, glimpse := range glimpses {
-		if !gitstate.ValidRef(gitstate.BranchPrefix + glimpse.Branch) {
+		// Everyone's work comes to the base, so there the branch tells only in the author's clone.
+		branch := renames.Local(glimpse.Key, glimpse.Branch)
+		if !gitstate.ValidRef(gitstate.BranchPrefix+branch) || glimpse.Base == glimpse.Branch && bindings[branch] != glimpse.Key {
 			continue
 		}
-		if glimpse.Branch == v.target {
-			tips[glimpse.Key] = v.head
-		}
-		refs, err := v.e.repo.BranchRefs(renames.Local(glimpse.Key, glimpse.Branch))
+		refs, err := v.e.repo.BranchRefs(branch)
 		if err != nil {
 			return nil, err
 		}

@@ -22,8 +22,6 @@ type verifier struct {
 	states map[string]gitstate.ID
 	// diverged has the Changes of which two sources tell different stories.
 	diverged map[string]bool
-	// target is the branch that a push moves, whose ref does not show that yet.
-	target string
 	// coverOnly asks only whether Changes cover the work.
 	coverOnly bool
 
