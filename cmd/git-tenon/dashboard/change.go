@@ -4,10 +4,8 @@ import (
 	"crypto/rand"
 	"slices"
 	"sync"
-	"time"
 
 	"git-tenon/engine"
-	"git-tenon/engine/change"
 	"git-tenon/engine/fault"
 )
 
@@ -94,28 +92,4 @@ func (s *Server) document(e *engine.Engine, q query) (rendered, error) {
 		return rendered{}, err
 	}
 	return render(document)
-}
-
-// moment is an event without its data, which can be large.
-type moment struct {
-	Type    string    `json:"type"`
-	Actor   string    `json:"actor"`
-	Time    time.Time `json:"time"`
-	Summary string    `json:"summary"`
-	Comment string    `json:"comment"`
-}
-
-func timeline(e *engine.Engine, q query) ([]moment, error) {
-	log, err := e.Log(q.Get("change"))
-	moments := make([]moment, len(log))
-	for i, entry := range log {
-		moments[i] = moment{Type: entry.Type, Actor: entry.Actor, Time: entry.Time, Summary: entry.Summary}
-		switch data := entry.Data.(type) {
-		case *change.Approve:
-			moments[i].Comment = data.Comment
-		case *change.Request:
-			moments[i].Comment = data.Comment
-		}
-	}
-	return moments, err
 }

@@ -20,16 +20,37 @@ func (s *Server) routes() http.Handler {
 
 	mux.Handle("GET /api/board", get(withEngine(s, s.cards(engine.ActiveChanges))))
 	mux.Handle("GET /api/ended", get(withEngine(s, s.cards(engine.EndedChanges))))
+	mux.Handle("GET /api/report", get(withEngine(s, report)))
+	mux.Handle("GET /api/queue", get(withEngine(s, queue)))
+	mux.Handle("GET /api/queue/log", get(withEngine(s, queueLog)))
 
 	mux.Handle("GET /api/change", get(s.change))
 	mux.Handle("GET /api/change/files", get(s.files))
 	mux.Handle("GET /api/change/diff", get(withEngine(s, s.diff)))
 	mux.Handle("GET /api/change/document", get(withEngine(s, s.document)))
 	mux.Handle("GET /api/change/timeline", get(withEngine(s, timeline)))
+	mux.Handle("GET /api/change/tests", get(withEngine(s, tests)))
+	mux.Handle("GET /api/change/journal", get(withEngine(s, journalOf)))
 	mux.Handle("POST /api/change/read", post(withEngine(s, markRead)))
 	mux.Handle("POST /api/change/approve", post(withEngine(s, approve)))
 	mux.Handle("POST /api/change/revoke", post(withEngine(s, revoke)))
 	mux.Handle("POST /api/change/move", post(withEngine(s, move)))
+
+	mux.Handle("GET /api/workbench", get(withEngine(s, workbench)))
+	mux.Handle("GET /api/workflow", get(withEngine(s, openWorkflow)))
+	mux.Handle("POST /api/workflow/new", post(withEngine(s, newWorkflow)))
+	mux.Handle("POST /api/workflow/revise", post(withEngine(s, reviseWorkflow)))
+	mux.Handle("POST /api/workflow/save", post(withEngine(s, (*engine.Engine).SaveWorkflow)))
+
+	mux.Handle("GET /api/skills", get(withEngine(s, skills)))
+	mux.Handle("GET /api/chains", get(withEngine(s, chains)))
+	mux.Handle("GET /api/chain", get(withEngine(s, openChain)))
+	mux.Handle("POST /api/chain/save", post(withEngine(s, (*engine.Engine).SaveChain)))
+	mux.Handle("GET /api/run", get(s.runs.show))
+	mux.Handle("POST /api/run/start", post(s.startRun))
+	mux.Handle("POST /api/run/answer", post(s.runs.answer))
+	mux.Handle("POST /api/run/stop", post(s.runs.stop))
+	mux.Handle("POST /api/held", post(withEngine(s, decideHeld)))
 	return mux
 }
 

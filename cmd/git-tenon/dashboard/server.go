@@ -30,6 +30,7 @@ type Server struct {
 
 	board    engine.BoardCache
 	dossiers dossiers
+	runs     runs
 }
 
 // Listen opens a port on loopback, a free one if port is 0, for the repository
@@ -67,6 +68,7 @@ func (s *Server) OneTimeURL() string { return s.door.url(s.door.ticket) }
 // Serve answers requests until ctx ends or the process is interrupted.
 func (s *Server) Serve(ctx context.Context) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer s.runs.active.Wait()
 	defer stop()
 	s.ctx = ctx
 	server := &http.Server{

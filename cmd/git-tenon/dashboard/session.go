@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"net/http"
 	"time"
 
@@ -20,19 +21,18 @@ type session struct {
 }
 
 func (s *Server) session(query) (session, error) {
-	return session{Project: s.project, Agent: engine.RequirePerson("approve") != nil, Pulse: s.pulse()}, nil
+	return session{Project: s.project, Agent: engine.RequirePerson("approve") != nil, Pulse: s.news()}, nil
 }
 
 // awaitPulse answers once the repository is no longer as the page last saw it.
 // Nothing is watched while no page is asking.
 func (s *Server) awaitPulse(w http.ResponseWriter, r *http.Request) {
 	seen := r.URL.Query().Get("seen")
-	for began := time.Now(); s.pulse() == seen && time.Since(began) < longestWait && r.Context().Err() == nil; {
+	for began := time.Now(); s.news() == seen && time.Since(began) < longestWait && r.Context().Err() == nil; {
 		time.Sleep(pulseInterval)
 	}
 	get(s.session)(w, r)
 }
 
-func (s *Server) cards(which engine.Which) func(*engine.Engine, query) (*engine.Board, error) {
-	return func(e *engine.Engine, _ query) (*engine.Board, error) { return e.Board(which, &s.board) }
-}
+// news changes with the repository, and with whatever a Chain's run has to show.
+func (s *Server) news() string { return fmt.Sprint(s.pulse(), "-", s.runs.version.Load()) }

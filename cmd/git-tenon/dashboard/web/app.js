@@ -87,6 +87,11 @@ async function follow() {
   }
 }
 
+async function tick() {
+  if (!document.hidden && !lost) await page.tick?.();
+  setTimeout(tick, 1000);
+}
+
 let lastKey = "";
 
 /** @param {KeyboardEvent} event */
@@ -113,3 +118,4 @@ addEventListener("hashchange", navigate);
 addEventListener("keydown", shortcut);
 navigate();
 follow();
+tick();

@@ -4,7 +4,7 @@
 /** @typedef {Child[]} Children */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Props */
 
-const handlers = ["onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onpointerdown", "onscroll", "onclose"];
+const handlers = ["onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onpointerdown", "onclose"];
 
 /**
  * h makes an element. The tag may carry classes: "a.card.wide".
@@ -46,7 +46,8 @@ function append(element, children) {
 /**
  * morph makes what is on the screen like a freshly built tree, keeping focus,
  * scrolling and half-typed text. Elements with different data-key are replaced,
- * and one that is data-static is left alone for as long as its key is the same.
+ * one that is data-static keeps its content, and a data-follow field takes its
+ * new value even while it has the focus.
  * @param {Element} shown @param {Element} fresh
  */
 export function morph(shown, fresh) {
@@ -59,7 +60,7 @@ export function morph(shown, fresh) {
   }
   for (const name of handlers) Reflect.set(shown, name, Reflect.get(fresh, name));
   if (!fresh.hasAttribute("data-static")) morphChildren(shown, fresh);
-  if (shown.matches("input, textarea, select") && shown !== document.activeElement) {
+  if (shown.matches("input, textarea, select") && (shown !== document.activeElement || fresh.hasAttribute("data-follow"))) {
     if (Reflect.get(shown, "value") !== value) Reflect.set(shown, "value", value);
     if (shown instanceof HTMLInputElement) shown.checked = Reflect.get(fresh, "checked");
   }

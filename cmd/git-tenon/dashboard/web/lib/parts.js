@@ -17,8 +17,9 @@ export const badge = (text, tone = "") => h("span.badge", { class: tone }, text)
 
 /** @type {Record<string, string>} */
 const tones = {
-  active: "info", running: "info", requested: "warn", held: "warn", escalated: "warn", stale: "warn", flaky: "warn",
-  finished: "good", approved: "good", passed: "good", done: "good", failed: "bad", unreadable: "bad", blocked: "bad",
+  active: "info", running: "info", requested: "warn", held: "warn", escalated: "warn", stale: "warn", waiting: "warn",
+  retrying: "warn",
+  finished: "good", approved: "good", passed: "good", done: "good", failed: "bad", unreadable: "bad", blocking: "bad",
 };
 
 /** @param {string} state */
@@ -44,9 +45,9 @@ export const hint = (text) => text && (text.startsWith("git ") && !text.includes
 export const blockers = (list) =>
   h("ul.blockers", {}, list.map((b) => h("li", {}, h("p", {}, b.message), b.command ? command(b.command) : hint(b.hint))));
 
-/** @param {import("./api.js").Refusal | undefined} error */
+/** @param {(Pick<Fault, "message" | "hint"> & {blockers?: Blocker[]}) | null | undefined} error */
 export const refusal = (error) =>
-  error && h("div.notice.bad", { role: "alert" }, h("p.lines", {}, error.message), error.blockers.length > 0 ? blockers(error.blockers) : hint(error.hint));
+  error && h("div.notice.bad", { role: "alert" }, h("p.lines", {}, error.message), error.blockers?.length ? blockers(error.blockers) : hint(error.hint));
 
 /** empty says what to do where there is nothing yet. @param {string} title @param {Child[]} next */
 export const empty = (title, ...next) => h("div.empty", {}, h("h3", {}, title), next.map((part) => (typeof part === "string" ? h("p", {}, part) : part)));
