@@ -7,6 +7,7 @@ import (
 
 	"git-tenon/engine/brief"
 	"git-tenon/engine/guard"
+	"git-tenon/engine/jira"
 	"git-tenon/engine/store"
 	"git-tenon/gitstate"
 )
@@ -21,6 +22,8 @@ type Assignment struct {
 	// Awaited is what keeps it from being ready, and Approved the way out that a person has opened.
 	Awaited  *Blocker
 	Approved string
+	// Unfetched says that an approval is of commits that this clone lacks, so that it may only seem to have lapsed.
+	Unfetched bool
 }
 
 // Assignment looks at a Change for a runner.
@@ -43,7 +46,11 @@ func (e *Engine) Assignment(name string) (*Assignment, error) {
 	if a.Awaited, err = s.awaited(); err != nil {
 		return nil, err
 	}
-	a.Approved, err = s.approvedEvent()
+	if a.Approved, err = s.approvedEvent(); err != nil || a.Approved != "" || len(c.Visit.Approvals) == 0 {
+		return a, err
+	}
+	have, err := e.hasCommit(c.Seen.Tip)
+	a.Unfetched = !have
 	return a, err
 }
 
@@ -112,3 +119,9 @@ func (e *Engine) Merged(a *Assignment, commit gitstate.ID) (bool, error) {
 	}
 	return false, nil
 }
+
+// In returns an Engine for another working tree of the repository.
+func (e *Engine) In(dir string) (*Engine, error) { return e.inWorktree(dir) }
+
+// Jira returns a client for the site that the user has configured.
+func (e *Engine) Jira() (*jira.Client, error) { return openJira() }

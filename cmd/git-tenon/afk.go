@@ -14,7 +14,7 @@ func afkCommands() []command {
 		name: "afk enqueue", args: "[<change>]", summary: "Queue a Change for unattended work", example: "afk enqueue fix-login",
 		about: "Its Track must have automation.eligible.",
 		setup: noFlags(reporting(func(c *call, e *engine.Engine) (engine.Enqueued, error) { return e.Enqueue(c.change) }, showEnqueued)),
-	}, {
+	}, afkRunCommand(), {
 		name: "afk cancel", args: "[<change>]", summary: "Take a Change out of the queue, and stop its agent", example: "afk cancel fix-login",
 		setup: noFlags(reporting(func(c *call, e *engine.Engine) (engine.Enqueued, error) { return e.Dequeue(c.change, "") },
 			func(c *call, answer engine.Enqueued) {

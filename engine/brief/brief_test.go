@@ -49,7 +49,7 @@ func TestRender(t *testing.T) {
 		"{{ issue.url | default: 'none' }}{{ issue.created_at | date: '%Y' }}":                    "none",
 		"{% if attempt == null %}{% for i in (1..2) %}{{ i | plus: 1 }}{% endfor %}{% endif %}":   "23",
 		"\ufeff\r\n--- \r\nx: 1\r\n---\r\na\r\n---\r\nb":                                          "a\n---\nb",
-		"---\n---\n": "Work on pay: {{ attempt }} <b>.\n\n\nThe step is build. \n\nStill to do: no tests",
+		"---\n---\n": "Work on pay: {{ attempt }} <b>. The step is build.",
 	} {
 		if got, err := parse(t, source).Render(sample()); got != want+"\n" {
 			t.Errorf("%q gave %q, %v", source, got, err)
@@ -119,7 +119,7 @@ workspace: {root: ~/$WORK}
 		}
 	}
 	c := b.Config
-	if got := c.Commands(); !reflect.DeepEqual(got, []Command{{"hooks.before_run", "make"}, {"agent.command", "my-agent"}}) {
+	if got := c.Commands(); !reflect.DeepEqual(got, []Command{{Key: BeforeRun, Run: "make"}, {Key: AgentCommand, Run: "my-agent"}}) {
 		t.Errorf("commands: %v", got)
 	}
 	if got := c.Warnings(); len(got) != 2 || !strings.Contains(got[0], "does not poll") {

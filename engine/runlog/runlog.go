@@ -83,10 +83,24 @@ func (s Shelf) Read(id string) (Record, error) {
 	if err != nil {
 		return record, unlessAbsent(err)
 	}
-	if err := json.Unmarshal(data, &record); err != nil {
-		return record, &fs.PathError{Op: "read", Path: s.path(id, "run.json"), Err: err}
+	if json.Unmarshal(data, &record) != nil {
+		return Record{}, nil //nolint:nilerr // a power cut can empty it, and without it nothing is deleted
 	}
 	return record, nil
+}
+
+// Workspaces has each folder that a record names.
+func (s Shelf) Workspaces() (map[string]bool, error) {
+	ids, err := s.IDs()
+	named := map[string]bool{}
+	for _, id := range ids {
+		record, err := s.Read(id)
+		if err != nil {
+			return nil, err
+		}
+		named[record.Workspace] = true
+	}
+	return named, err
 }
 
 // Held reports whether a live process holds the Change. It writes nothing.
