@@ -38,6 +38,8 @@ func (e *Engine) Resume(name string) (*Resumed, error) {
 		}
 		restored <- err
 	}()
+	j := journal.Of(e.repo, c)
+	go j.Stories() //nolint:errcheck // read ahead; Brief gets the same answer
 	status, err := e.Status(c.Key)
 	trouble := <-restored
 	if e.tellOfFolder(folder, trouble); err != nil {
@@ -51,7 +53,11 @@ func (e *Engine) Resume(name string) (*Resumed, error) {
 	if c.IsActive() && status.Branch != e.repo.Branch {
 		next = append([]string{"git switch " + text.Shell(status.Branch)}, next...)
 	}
-	briefing, err := journal.Of(e.repo, c).Brief(unmet, next, folder.Unsaved)
+	var open []journal.Entry
+	if status.Journal != nil {
+		open = status.Journal.Blockers
+	}
+	briefing, err := j.Brief(unmet, next, open, folder.Unsaved)
 	return &Resumed{Change: c.Name, Step: c.Step, Briefing: briefing, c: c}, err
 }
 

@@ -57,8 +57,8 @@ func (b *briefer) sayEach(label string, values []string, total int) []string {
 	return said
 }
 
-// Brief sums the Journal up. unsaved are edits to take into account.
-func (j *Journal) Brief(unmet, next []string, unsaved []Edit) (Briefing, error) {
+// Brief sums the Journal up, given its open blockers and any unsaved edits.
+func (j *Journal) Brief(unmet, next []string, open []Entry, unsaved []Edit) (Briefing, error) {
 	b, c, step := &briefer{page: page{Journal: j}}, j.c, j.c.CurrentStep()
 	p, manifest := &b.page, on(j.TextWith(ManifestFile, unsaved))(&b.page)
 	out := Briefing{Iteration: p.past().Iteration(step.ID), Folder: Dir(c.State)}
@@ -78,7 +78,6 @@ func (j *Journal) Brief(unmet, next []string, unsaved []Edit) (Briefing, error) 
 			b.say("Story", note.Type+": "+note.Text)
 		}
 	}
-	open := on(j.OpenBlockers())(p)
 	out.OpenBlockers, out.Blockers = len(open), b.sayEach("Blocker", describe(last(open, 4), func(e Entry) string { return e.ShortID() + " " + e.Text }), len(open))
 	out.Decisions = b.sayEach("Decision", describe(on(j.Latest(Decision, 4))(p), func(e Entry) string { return e.Text + " — " + e.By() }), 0)
 	for _, update := range on(j.Latest(Update, 1))(p) {

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -98,14 +97,4 @@ func (e Entry) Validate() error {
 		return ValidateKey(e.Story)
 	}
 	return nil
-}
-
-// OpenBlockers lists the blockers that nobody has resolved, oldest first.
-func (j *Journal) OpenBlockers() ([]Entry, error) {
-	entries, err := j.Entries(Blocker)
-	resolved := map[string]bool{}
-	for _, entry := range entries {
-		resolved[entry.Resolves] = true
-	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Resolves != "" || resolved[e.ID] }), err
 }

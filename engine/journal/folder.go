@@ -1,14 +1,9 @@
 package journal
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"time"
 
 	"git-tenon/engine/change"
@@ -27,65 +22,11 @@ type Folder struct {
 	memoTime time.Time
 }
 
-// memo is what a working tree remembers of a folder. Like git's index it tells
-// untouched files without reading them. Losing it costs time, and no edit.
-type memo struct {
-	Change string `json:"change"`
-	// Commit is the one that every file shows, or "" if some do not.
-	Commit string             `json:"commit"`
-	Files  map[string]written `json:"files"`
-}
-
-// written is a file as we left it.
-type written struct {
-	Commit string `json:"commit"`
-	// Source changes whenever the file has to.
-	Source string `json:"source"`
-	Hash   string `json:"hash"`
-	Size   int64  `json:"size"`
-	Time   int64  `json:"time"`
-}
-
-func hash(parts ...string) string {
-	sum := sha256.New()
-	for _, part := range parts {
-		sum.Write([]byte(part))
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:12])
-}
-
-func (w *Worktree) memoPath(folder string) string {
-	return filepath.Join(w.repo.GitDir, "tenon-journals", folder)
-}
-
 // Folder returns the folder of an opened Journal, whether or not it is on disk.
 func (w *Worktree) Folder(j *Journal) *Folder {
 	f := &Folder{w: w, j: j, dir: Dir(j.c.State)}
 	f.memo, f.memoTime = w.readMemo(j.c.Journal.Folder)
 	return f
-}
-
-func (w *Worktree) readMemo(folder string) (m memo, saved time.Time) {
-	info, statErr := os.Stat(w.memoPath(folder))
-	data, readErr := os.ReadFile(w.memoPath(folder))
-	if errors.Join(statErr, readErr) != nil || json.Unmarshal(data, &m) != nil || m.Files == nil {
-		return memo{Files: map[string]written{}}, time.Time{}
-	}
-	return m, info.ModTime()
-}
-
-func (f *Folder) saveMemo() error {
-	name := f.w.memoPath(f.j.c.Journal.Folder)
-	f.memo.Change = f.j.c.ID
-	data, err := json.Marshal(f.memo)
-	if err != nil {
-		return err
-	}
-	draft := filepath.Join(filepath.Dir(name), ".draft")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(draft, data, 0o666)); err != nil {
-		return err
-	}
-	return os.Rename(draft, name)
 }
 
 // IsKnown reports whether this working tree has been given the folder.

@@ -20,6 +20,7 @@ type log struct {
 	j      *Journal
 	dir    string
 	chunks func() ([]gitstate.TreeEntry, error)
+	data   func() ([][]byte, error)
 	all    func() ([]Entry, error)
 }
 
@@ -29,7 +30,7 @@ const chunkSize = 16 << 10
 func newLog(j *Journal, kind Kind) *log {
 	l := &log{j: j, dir: path.Join(logDir, string(kind))}
 	l.chunks = sync.OnceValues(func() ([]gitstate.TreeEntry, error) { return j.list(l.dir) })
-	l.all = sync.OnceValues(l.readAll)
+	l.data, l.all = sync.OnceValues(l.readChunks), sync.OnceValues(l.readAll)
 	return l
 }
 
@@ -39,41 +40,69 @@ func (j *Journal) Entries(kind Kind) ([]Entry, error) { return j.logs[kind].all(
 // Latest returns the last n entries of a kind, oldest first.
 func (j *Journal) Latest(kind Kind, n int) ([]Entry, error) { return j.logs[kind].latest(n, nil) }
 
-func (l *log) readAll() ([]Entry, error) {
+func (l *log) readChunks() ([][]byte, error) {
 	chunks, err := l.chunks()
 	if err != nil || len(chunks) == 0 {
-		return []Entry{}, err
+		return nil, err
 	}
 	ids := make([]string, len(chunks))
 	for i, chunk := range chunks {
 		ids[i] = string(chunk.ID)
 	}
-	var entries []Entry
-	var bad error
-	err = l.j.repo.Each(ids, func(i int, blob gitstate.Object) {
-		if blob.ID == "" {
-			bad = &gitstate.MissingError{Name: ids[i]}
-		} else if bad == nil {
-			entries, bad = l.decode(entries, blob.Data, nil)
+	blobs, err := l.j.repo.Read(ids...)
+	data := make([][]byte, len(blobs))
+	for i, blob := range blobs {
+		if data[i] = blob.Data; blob.ID == "" && err == nil {
+			err = &gitstate.MissingError{Name: ids[i]}
 		}
-	})
-	return inOrder(entries), cmp.Or(err, bad)
+	}
+	return data, err
 }
+
+func (l *log) readAll() ([]Entry, error) {
+	data, err := l.data()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := l.decode([]Entry{}, bytes.Join(data, nil), nil)
+	return inOrder(entries), err
+}
+
+// idAfter finds an id in a line without parsing it. Inside a JSON string a quote
+// has a backslash before it, so nobody's text can look like the key.
+func idAfter(line []byte, key string) []byte {
+	_, rest, _ := bytes.Cut(line, []byte(key))
+	id, _, _ := bytes.Cut(rest, []byte(`"`))
+	return id
+}
+
+const (
+	idKey       = `{"id":"`
+	resolvesKey = `,"resolves":"`
+)
 
 // latest reads only as far back as it must, and leaves out the ids in skip.
 func (l *log) latest(n int, skip map[string]bool) ([]Entry, error) {
 	chunks, err := l.chunks()
-	if err != nil {
-		return nil, err
-	}
 	entries := []Entry{}
-	for _, chunk := range slices.Backward(chunks) {
+	if err != nil || n == 0 {
+		return entries, err
+	}
+	read := func(i int) ([]byte, error) { return l.j.repo.Blob(chunks[i].ID) }
+	if len(skip) > 0 || n == everything { // likely to go far back, so one round trip is cheaper
+		all, err := l.data()
+		if err != nil {
+			return nil, err
+		}
+		read = func(i int) ([]byte, error) { return all[i], nil }
+	}
+	for i, chunk := range slices.Backward(chunks) {
 		if len(entries) >= n {
 			if entries = inOrder(entries); len(entries) >= n && chunk.Name < chunkName(entries[len(entries)-n]) {
 				break
 			}
 		}
-		data, err := l.j.repo.Blob(chunk.ID)
+		data, err := read(i)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +116,7 @@ func (l *log) latest(n int, skip map[string]bool) ([]Entry, error) {
 func (l *log) decode(entries []Entry, chunk []byte, skip map[string]bool) ([]Entry, error) {
 	entries = slices.Grow(entries, bytes.Count(chunk, []byte("\n")))
 	for line := range bytes.Lines(chunk) {
-		if id, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`{"id":"`)), []byte(`"`)); skip[string(id)] {
+		if skip[string(idAfter(line, idKey))] {
 			continue
 		}
 		entries = append(entries, Entry{})

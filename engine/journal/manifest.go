@@ -108,31 +108,6 @@ func (p *page) next() {
 	}
 }
 
-func (p *page) blockers() {
-	open := on(p.OpenBlockers())(p)
-	if len(open) == 0 {
-		p.line("None open.")
-	} else if len(open) > p.limit {
-		p.line("- %d earlier ones: `git tenon journal show`", len(open)-p.limit)
-	}
-	for _, b := range last(open, p.limit) {
-		p.line("- [ ] `%s` %s — _%s, %s_", inline(b.ShortID()), item(b.Text), inline(b.By()), when(b.Time))
-	}
-	all := on(p.Entries(Blocker))(p)
-	ends := map[string]Entry{}
-	for _, end := range last(all, p.limit) {
-		ends[end.Resolves] = end
-	}
-	for _, b := range all {
-		if end, ok := ends[b.ID]; ok {
-			p.line("- [x] %s — _resolved by %s, %s_", item(b.Text), inline(end.By()), when(end.Time))
-			if end.Text != "" {
-				p.line("  %s", item(end.Text))
-			}
-		}
-	}
-}
-
 func (p *page) timeline() {
 	history := p.past()
 	if len(history.Milestones) > 0 {

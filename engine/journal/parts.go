@@ -55,12 +55,20 @@ func withOpenings(stored string, parts []part) string {
 
 // expand fills in the parts of a stored text.
 func expand(stored string, parts []part, content func(part) string) string {
-	file := withOpenings(stored, parts)
-	for _, p := range parts {
-		before, after, _ := cutLine(file, p.opening())
-		file = before + p.opening() + content(p) + p.closing() + after
+	var file strings.Builder
+	parts, stored = slices.Clone(parts), withOpenings(stored, parts)
+	for line := range strings.Lines(stored) {
+		i := slices.IndexFunc(parts, func(p part) bool { return strings.TrimSpace(line)+"\n" == p.opening() })
+		if i < 0 {
+			file.WriteString(line)
+			continue
+		}
+		for _, piece := range []string{parts[i].opening(), content(parts[i]), parts[i].closing()} {
+			file.WriteString(piece)
+		}
+		parts = slices.Delete(parts, i, i+1)
 	}
-	return file
+	return file.String()
 }
 
 // collapse undoes expand, given what each part was generated with. Lines that
@@ -135,8 +143,10 @@ func Section(markdown, heading string) string {
 
 // plain keeps somebody's words from becoming HTML, or a part's opening or closing.
 func plain(s string) string {
-	s = text.Block(strings.ReplaceAll(s, "\r\n", "\n"))
-	if !strings.Contains(s, "<") {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '<' }) {
+		return s
+	}
+	if s = text.Block(s); !strings.Contains(s, "<") {
 		return s
 	}
 	return tagStart().ReplaceAllStringFunc(s, func(tag string) string {

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,9 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"git-tenon/engine/text"
 )
@@ -50,17 +54,48 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 	if err := f.setStateAside(s, &done); err != nil {
 		return done, err
 	}
-	f.memo.Commit = commit
-	for _, name := range names {
-		current := false
-		if !isHeld(held, name) && err == nil {
-			current, err = f.refreshFile(s, name)
+	stale, err := f.renderStale(s, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHeld(held, name) }))
+	if err != nil {
+		return done, err
+	}
+	complete := len(held) == 0
+	for _, file := range stale {
+		replaced := false
+		if err == nil {
+			replaced, err = f.replace(s, file)
 		}
-		if !current {
-			f.memo.Commit = ""
-		}
+		complete = complete && replaced
+	}
+	if f.memo.Commit = ""; complete {
+		f.memo.Commit = commit
 	}
 	return done, errors.Join(err, f.dropWithdrawn(s, names), f.saveMemo())
+}
+
+// rendered is a file as it should be.
+type rendered struct{ name, source, body string }
+
+// renderStale renders, side by side, the files that may not be as they should.
+func (f *Folder) renderStale(s *survey, names []string) ([]*rendered, error) {
+	var stale []*rendered
+	var renders errgroup.Group
+	renders.SetLimit(4)
+	for _, name := range names {
+		source, err := f.j.source(name)
+		if err != nil {
+			return nil, cmp.Or(renders.Wait(), err)
+		}
+		if s.untouched[name] && f.memo.Files[name].Source == source {
+			continue
+		}
+		file := &rendered{name: name, source: source}
+		stale = append(stale, file)
+		renders.Go(func() (err error) {
+			file.body, err = f.j.Render(name)
+			return err
+		})
+	}
+	return stale, renders.Wait()
 }
 
 func isHeld(held map[string]error, name string) bool {
@@ -96,9 +131,9 @@ func (j *Journal) source(name string) (string, error) {
 	if key, ok := storyKey(name); ok {
 		stories, err := j.storyIndex()
 		if story := stories[key]; story != nil && story.latest != nil {
-			source = fmt.Sprint(source, story.latest.ID, story.entries)
+			return hash(source, story.latest.ID, strconv.Itoa(story.entries)), err
 		}
-		return hash(source), err
+		return source, err
 	}
 	switch name {
 	case ManifestFile, stateFile:
@@ -110,17 +145,9 @@ func (j *Journal) source(name string) (string, error) {
 	return source, nil
 }
 
-// refreshFile reports whether the file is up to date afterwards.
-func (f *Folder) refreshFile(s *survey, name string) (bool, error) {
-	was := f.memo.Files[name]
-	source, err := f.j.source(name)
-	if err != nil || s.untouched[name] && was.Source == source {
-		return err == nil, err
-	}
-	body, err := f.j.Render(name)
-	if err != nil {
-		return false, err
-	}
+// replace reports whether the file is up to date afterwards.
+func (f *Folder) replace(s *survey, file *rendered) (bool, error) {
+	name, source, body, was := file.name, file.source, file.body, f.memo.Files[file.name]
 	stamped := func(commit string) string {
 		if name == stateFile {
 			return body

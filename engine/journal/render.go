@@ -115,7 +115,9 @@ func (p *page) assignment(s *Story) {
 
 func (p *page) fact(name, value string) {
 	if value != "" {
-		p.WriteString("- **" + name + ":** " + item(value) + "\n")
+		for _, piece := range [...]string{"- **", name, ":** ", item(value), "\n"} {
+			p.WriteString(piece)
+		}
 	}
 }
 
