@@ -25,8 +25,12 @@ func entryCommands() []command {
 			setup: func(flags *pflag.FlagSet) action {
 				entry := entryFlags(flags)
 				flags.StringVar(&entry.Text, "note", "", "`text` that says how")
-				return reporting(func(c *call, e *engine.Engine) (*engine.Noted, error) { return e.ResolveBlocker(c.change, c.args[0], *entry) },
-					func(c *call, noted *engine.Noted) { c.out.line("Resolved the blocker in %s.", c.out.bold(noted.Change)) })
+				return reporting(func(c *call, e *engine.Engine) (*engine.Noted, error) {
+					return e.ResolveBlocker(c.change, c.args[0], *entry)
+				},
+					func(c *call, noted *engine.Noted) {
+						c.out.line("Resolved the blocker in %s.", c.out.bold(noted.Change))
+					})
 			},
 		},
 		noteCommand(journal.Learning, "Record a learning, which goes to context/ when the Change ends", `"The cache ignores the locale"`, nil),
@@ -48,7 +52,9 @@ func entryCommands() []command {
 			setup: func(flags *pflag.FlagSet) action {
 				entry, at := entryFlags(flags), flags.String("at", "", "the `time`, in RFC 3339 (default: now)")
 				flags.StringVar(&entry.Text, "note", "", "`text` to keep with it")
-				return reporting(func(c *call, e *engine.Engine) (*engine.Noted, error) { return e.NoteMilestone(c.change, c.args[0], *at, *entry) }, showNoted)
+				return reporting(func(c *call, e *engine.Engine) (*engine.Noted, error) {
+					return e.NoteMilestone(c.change, c.args[0], *at, *entry)
+				}, showNoted)
 			},
 		},
 	}

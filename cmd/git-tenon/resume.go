@@ -19,7 +19,11 @@ func resumeCommand() command {
 			return reporting(func(c *call, e *engine.Engine) (*engine.Resumed, error) {
 				resumed, err := e.Resume(c.change)
 				if err == nil && *handOver {
-					err = e.HandOver(resumed, *timeout, c.msg)
+					output := c.out
+					if c.json {
+						output = c.msg
+					}
+					err = e.HandOver(resumed, *timeout, new(runView).watch(output))
 				}
 				return resumed, err
 			}, func(c *call, resumed *engine.Resumed) {

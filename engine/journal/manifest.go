@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-tenon/engine/change"
+	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
 
@@ -97,7 +98,11 @@ func (p *page) next() {
 		return
 	}
 	step := p.c.CurrentStep()
-	p.fact("Now", step.Prompt)
+	// As a quoted code block, the prompt's <placeholders> need no escaping.
+	for line := range strings.Lines(text.Block(step.Prompt)) {
+		p.line(">     %s", strings.TrimSuffix(line, "\n"))
+	}
+	p.line("")
 	if step.Gate == workflow.GateReview {
 		p.fact("Gate", "a person approves with `git tenon review acknowledge`")
 	}

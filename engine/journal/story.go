@@ -36,7 +36,9 @@ const (
 
 // ValidateKey refuses a story key that is not a plain file name.
 func ValidateKey(key string) error {
-	foreign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r) }
+	foreign := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}
 	if key == "" || len(key) > 100 || strings.ContainsFunc(key, foreign) || key[0] == '.' || key[0] == '-' {
 		return fault.New("invalid-story", "%q is not a story key, which names a file in the Journal's folder", text.Cut(key, 80)).
 			WithHint("use up to 100 letters, digits, dots, dashes and underscores, such as SHOP-12")
