@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/store"
+	"git-tenon/engine/text"
 	"git-tenon/gitstate"
 )
 
@@ -65,6 +66,9 @@ func (e *Engine) CheckPush(push Push) ([]Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !verdict.OK {
+			e.tell(s.whereToMend()...)
+		}
 		verdicts = append(verdicts, verdict)
 	}
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return !v.OK }) {
@@ -78,6 +82,19 @@ func (e *Engine) CheckPush(push Push) ([]Verdict, error) {
 	told.add(e.publishWithPush(push, subjects))
 	e.tell(told...)
 	return verdicts, nil
+}
+
+// whereToMend tells of a blocked Change that is not checked out, for which a
+// commit made here would change nothing.
+func (s *subject) whereToMend() []string {
+	switch branch := text.Shell(s.branch); {
+	case s.bases != nil:
+		return []string{fmt.Sprintf("this push has work of %s, whose branch was merged and deleted; to mend it there and merge again: git switch -c %s %s",
+			s.Name, branch, s.source.Tip.Short())}
+	case s.branch != s.e.repo.Branch:
+		return []string{fmt.Sprintf("this push has work of %s, which has to be mended on its own branch: git switch %s", s.Name, branch)}
+	}
+	return nil
 }
 
 // pushed finds the Changes that a pushed ref carries, each at its commit.
@@ -104,109 +121,11 @@ func (e *Engine) pushed(remote string, ref PushedRef) ([]*subject, error) {
 			subjects = append(subjects, s)
 		}
 	}
-	carried, err := e.carried(remote, tip, ref.Old, subjects)
+	if !gitstate.ValidRef(gitstate.BranchPrefix + local) {
+		local = "" // a revision such as main~2 has no reflog of its own
+	}
+	carried, err := e.carried(remote, local, tip, ref.Old, subjects)
 	return append(subjects, carried...), err
-}
-
-// carried finds the Changes of other branches whose open visit has commits
-// among those that the push adds.
-func (e *Engine) carried(remote string, tip, old gitstate.ID, known []*subject) ([]*subject, error) {
-	outgoing, err := e.repo.Outgoing(remote, tip, old)
-	if err != nil || len(outgoing.Commits) == 0 {
-		return nil, err
-	}
-	candidates, err := e.changesNear(outgoing)
-	if err != nil {
-		return nil, err
-	}
-	goes := delta.SetOf(outgoing.IDs())
-
-	var subjects []*subject
-	for _, candidate := range candidates {
-		if slices.ContainsFunc(slices.Concat(known, subjects), func(s *subject) bool { return s.ID == candidate.ID }) {
-			continue
-		}
-		s, err := e.carriedPart(candidate, tip, goes)
-		if err != nil {
-			return nil, err
-		}
-		if s != nil {
-			subjects = append(subjects, s)
-		}
-	}
-	return subjects, nil
-}
-
-// candidate is a Change that may have work in a push. merge is the commit that
-// merged its branch by name, if there is one.
-type candidate struct {
-	*store.Change
-	merge *gitstate.Commit
-}
-
-// changesNear finds candidates by the branches that share outgoing commits and,
-// for branches since deleted, by merge subjects and notes.
-func (e *Engine) changesNear(outgoing gitstate.Range) ([]candidate, error) {
-	branches, err := e.repo.BranchesSharing(outgoing)
-	if err != nil {
-		return nil, err
-	}
-	merges := map[string]*gitstate.Commit{}
-	for i, commit := range outgoing.Commits {
-		if rest, ok := strings.CutPrefix(commit.Subject, "Merge branch '"); ok && commit.IsMerge() {
-			branch, _, _ := strings.Cut(rest, "'")
-			branches, merges[branch] = append(branches, branch), &outgoing.Commits[i]
-		}
-	}
-	notes, err := e.store.Notes(outgoing.IDs())
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, lines := range notes {
-		for _, note := range lines {
-			ids = append(ids, note.ID)
-		}
-	}
-	changes, err := e.store.ActiveAmong(branches, ids)
-	candidates := make([]candidate, len(changes))
-	for i, c := range changes {
-		candidates[i] = candidate{Change: c, merge: merges[c.Branch]}
-	}
-	return candidates, err
-}
-
-// carriedPart examines as much of a Change as tip contains, or returns nil if
-// none of its open visit goes out.
-func (e *Engine) carriedPart(c candidate, tip gitstate.ID, goes map[gitstate.ID]bool) (*subject, error) {
-	s, err := e.examine(c.Change)
-	if err != nil {
-		return nil, err
-	}
-	var bases []gitstate.ID
-	if tips, err := e.repo.BranchTips(s.branch); err != nil {
-		return nil, err
-	} else if len(tips) == 0 && c.merge != nil {
-		s.source.Tip, bases = c.merge.Parents[1], c.merge.Parents[:1]
-	} else if s.gone || s.source.Tip == "" {
-		return nil, nil
-	}
-	shared, err := e.repo.MergeBases(tip, s.source.Tip)
-	if err != nil || !goes[cmp.Or(shared...)] {
-		return nil, err
-	}
-	if s, err = e.examineAt(c.Change, delta.Source{Tip: shared[0]}); err != nil {
-		return nil, err
-	}
-	s.bases = bases
-	commits, err := s.commits()
-	if isUnknown(err) {
-		return s, nil // its guards will say so, if they need its files
-	}
-	if !slices.ContainsFunc(commits, func(commit delta.Commit) bool { return commit.Visit == s.Visit.Number && goes[commit.ID] }) {
-		return nil, err
-	}
-	return s, err
 }
 
 // isUnknown reports whether err says that nothing decides which commits are own.
