@@ -1,7 +1,9 @@
 package guard
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"git-tenon/engine/pattern"
 	"git-tenon/engine/text"
@@ -21,13 +23,25 @@ func protectedPaths() Type {
 	return Type{Name: ProtectedPaths, Doc: "this visit touched none of these paths", Required: []string{"paths"}, check: checkPaths}
 }
 
+// Listed matches the guard's paths. One that ends in a plain name may be a
+// folder, and then stands for all in it, as it does for git.
+func (s Spec) Listed(change string) pattern.Set {
+	sources := slices.Clone(s.Paths)
+	for _, source := range s.Paths {
+		if !strings.ContainsAny(path.Base(source), "*?") {
+			sources = append(sources, source+"/**")
+		}
+	}
+	return pattern.NewSet(sources, change)
+}
+
 // Forbidden returns those of paths that the guard does not let a step touch.
 func Forbidden(spec Spec, change string, paths []string) []string {
 	if spec.Type != AllowedPaths && spec.Type != ProtectedPaths {
 		return nil
 	}
-	listed := pattern.NewSet(spec.Paths, change)
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return listed.Match(path) == (spec.Type == AllowedPaths) })
+	listed := spec.Listed(change)
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return listed.Match(name) == (spec.Type == AllowedPaths) })
 }
 
 func checkPaths(spec Spec, at Situation) (*Blocker, error) {
@@ -44,6 +58,11 @@ func checkPaths(spec Spec, at Situation) (*Blocker, error) {
 	if spec.Type == ProtectedPaths {
 		rule = "must not touch"
 	}
+	const mostNamed = 20
+	var words []string
+	for _, name := range forbidden[:min(len(forbidden), mostNamed)] {
+		words = append(words, text.Shell(name))
+	}
 	return block("step %s %s %s, and changes %s", at.step(), rule, text.Paths(listed), text.Paths(forbidden)).
-		WithHint("leave them out with git restore --staged -- %s; if they are committed, revert that", text.Shell(forbidden[0])), err
+		WithHint("leave them out with git restore --staged -- %s; if they are committed, revert that", strings.Join(words, " ")), err
 }
