@@ -18,8 +18,8 @@ type ReviewReport struct {
 	Content string `json:"content"`
 	// Reviews are the open visit's requests and approvals.
 	Reviews []ReviewState `json:"reviews"`
-	// Since is the latest request or approval, from whichever visit. Without one
-	// the patch is the whole Change's.
+	// Since is the latest approval, or request that the work has moved on from.
+	// Without one the patch is the whole Change's.
 	Since *ReviewState `json:"since"`
 	Patch
 	// All lists every file of the Change.
@@ -52,7 +52,7 @@ func (e *Engine) ShowReview(opts ReviewOptions) (*ReviewReport, error) {
 	if report.Content, err = s.reviewedContent(); err != nil {
 		return nil, err
 	}
-	latest := s.Reviewed
+	latest, approved := s.Reviewed, change.Review{}
 	for _, review := range slices.Concat(s.Visit.Requests, s.Visit.Approvals) {
 		if opts.Event != "" && review.Event != opts.Event {
 			continue
@@ -65,22 +65,34 @@ func (e *Engine) ShowReview(opts ReviewOptions) (*ReviewReport, error) {
 		if opts.Event != "" && s.Reviewed.Event != opts.Event {
 			latest = review
 		}
+		if review.Approved {
+			approved = review
+		}
 	}
 
-	var files []delta.File
-	if files, err = s.differences(s.Inherited); err != nil {
+	files, err := s.differences(s.Inherited)
+	if err != nil {
 		return nil, err
 	}
 	report.All = outputs(files, delta.Label{})
-	if latest.ID != "" {
-		since, err := s.reviewState(latest)
+	for _, review := range []change.Review{latest, approved} {
+		if review.ID == "" {
+			continue
+		}
+		changed, err := s.differences(review.Work)
 		if err != nil {
 			return nil, err
 		}
-		report.Since = &since
-		if files, err = s.differences(latest.Work); err != nil {
+		// A request that still stands would hide the very work that it asks about.
+		if len(changed) == 0 && !review.Approved {
+			continue
+		}
+		since, err := s.reviewState(review)
+		if err != nil {
 			return nil, err
 		}
+		report.Since, files = &since, changed
+		break
 	}
 	report.Patch, err = e.patch(files, outputs(files, delta.Label{}))
 	return report, err

@@ -7,6 +7,7 @@ import (
 
 	"git-tenon/engine"
 	"git-tenon/engine/text"
+	"git-tenon/engine/workflow"
 )
 
 func reviewCommands() []command {
@@ -52,6 +53,9 @@ func reviewFlags(flags *pflag.FlagSet, withComment bool) func(*call) engine.Revi
 func showReviewed(did string) func(*call, *engine.Reviewed) {
 	return func(c *call, done *engine.Reviewed) {
 		details := cmp.Or(done.Event, "every event")
+		if done.Event == workflow.EventFinish {
+			details = "finishing"
+		}
 		if done.Tip != "" {
 			details += " at " + done.Tip.Short()
 		}
@@ -80,7 +84,7 @@ func showReview(c *call, report *engine.ReviewReport) {
 	case since == nil:
 		p.line("")
 	case len(report.Files) == 0:
-		p.line("\nNothing has changed since the %s by %s. For all of the work: git tenon diff %s", since.Kind, since.Actor, text.Shell(report.Change))
+		p.line("\nNo file has changed since the %s by %s. For all of the work: git tenon diff %s", since.Kind, since.Actor, text.Shell(report.Change))
 	default:
 		p.heading("Since the " + since.Kind + " by " + since.Actor)
 	}
