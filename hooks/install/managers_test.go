@@ -81,6 +81,21 @@ func TestFrameworkAlreadyRunsOurID(t *testing.T) {
 	f.wantState(f.install(), install.Running, install.Running, install.Running)
 }
 
+func TestPrekPrefersItsTOML(t *testing.T) {
+	const config = "[[repos]]\nrepo = 'local'\nhooks = [{id = '%s', name = 'check', entry = '%s', language = 'system', always_run = true, pass_filenames = false}]\n"
+	f := withManager(t, "prek")
+	f.binaryOnPath()
+	f.Write("prek.toml", fmt.Sprintf(config, "tenon-pre-commit-system", "git-tenon hook pre-commit"))
+	f.Run("prek", "install")
+	f.wantState(f.inspect(), install.Running)
+	f.wantCommit("user", ours)
+
+	f.Write(".pre-commit-config.yaml", fmt.Sprintf(frameworkConfig, "tenon-pre-commit-system", "git-tenon hook pre-commit"))
+	f.Write("prek.toml", fmt.Sprintf(config, "other", "true"))
+	f.wantState(f.inspect(), install.Missing)
+	f.wantCommit("user")
+}
+
 // lefthook itself stops running the user's hook: it must survive in pre-commit.old.
 func TestBesideLefthook(t *testing.T) {
 	for _, first := range []string{"ours", "theirs"} {

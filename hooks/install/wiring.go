@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"gopkg.in/yaml.v3"
 
 	"git-tenon/engine/text"
@@ -64,6 +65,9 @@ func (s Site) readConfig(into any, names ...string) (path string, ok bool) {
 	for _, name := range names {
 		path = filepath.Join(s.WorkTree, name)
 		if data, err := os.ReadFile(path); err == nil {
+			if filepath.Ext(name) == ".toml" {
+				return path, toml.Unmarshal(data, into) == nil
+			}
 			return path, yaml.Unmarshal(data, into) == nil
 		}
 	}
@@ -79,7 +83,11 @@ func (s Site) frameworkWiring(sc script, name string) string {
 			}
 		}
 	}
-	path, ok := s.readConfig(&config, ".pre-commit-config.yaml", ".pre-commit-config.yml")
+	names := []string{".pre-commit-config.yaml", ".pre-commit-config.yml"}
+	if strings.Contains(sc.text, prekMark) {
+		names = slices.Insert(names, 0, "prek.toml")
+	}
+	path, ok := s.readConfig(&config, names...)
 	if !ok || strings.Contains(sc.text, "--config") && !strings.Contains(sc.text, filepath.Base(path)) {
 		return ""
 	}
