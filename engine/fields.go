@@ -35,6 +35,10 @@ func (e *Engine) Set(name, field, value string) (Field, error) {
 	if err != nil {
 		return Field{}, err
 	}
+	if name == "" && field == c.Name {
+		return Field{}, fault.New("usage", "%s is this Change's name, so the value seems to be missing", field).
+			WithHint("git tenon set %s %s <value>; for a field of that name, give the name twice", text.Shell(field), text.Shell(value))
+	}
 	switch field {
 	case change.FieldMaxRounds:
 		err = RequirePerson("change max_rounds")

@@ -2,9 +2,13 @@ package engine
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 	"git-tenon/gitstate"
 )
 
@@ -26,6 +30,9 @@ func (e *Engine) choosePlace(opts StartOptions) (place, error) {
 		p.branch = cmp.Or(opts.Branch, opts.Name)
 		var err error
 		if p.worktree, err = filepath.Abs(opts.Worktree); err != nil {
+			return p, err
+		}
+		if err := requireVacant(p.worktree); err != nil {
 			return p, err
 		}
 	}
@@ -67,6 +74,15 @@ func (e *Engine) choosePlace(opts StartOptions) (place, error) {
 		return p, fault.New("no-commits", "a worktree needs a commit to start from").WithHint("make the first commit, or leave --worktree out")
 	}
 	return p, err
+}
+
+// requireVacant comes before git's own check, which leaves the new branch behind.
+func requireVacant(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
+		return nil
+	}
+	return fault.New("worktree-taken", "%s is in the way of the new worktree", text.Path(dir)).WithHint("give --worktree a new or empty folder")
 }
 
 func validateBranch(branch string) error {

@@ -28,7 +28,7 @@ func listCommand() command {
 
 func showList(c *call, changes []engine.Summary) {
 	if len(changes) == 0 {
-		c.msg.line("No such Changes. Start one with git tenon init <change>, or fetch your team's with git tenon sync.")
+		c.msg.line("No Changes to list. Start one with git tenon init <change>, or fetch your team's with git tenon sync.")
 		return
 	}
 	rows := [][]string{{"CHANGE", "WORKFLOW", "STEP", "STATE", "BRANCH"}}
