@@ -131,16 +131,18 @@ func (s *subject) ownSnapshot() (*delta.Snapshot, error) {
 // lapse says what has changed since a request or an approval, or "" if nothing has.
 func (s *subject) lapse(claim change.Claim) (string, error) {
 	files, err := s.differences(claim.Work)
-	if err != nil {
-		return "", err
-	}
+	return s.lapseBy(files, claim), err
+}
+
+// lapseBy is lapse for a caller that has the files which differ.
+func (s *subject) lapseBy(files []delta.File, claim change.Claim) string {
 	if len(files) > 0 {
-		return text.Paths(delta.Paths(files)) + " changed since", nil
+		return text.Paths(delta.Paths(files)) + " changed since"
 	}
 	if fields := changedFields(claim.Fields, s.FieldHashes()); len(fields) > 0 {
-		return "field " + text.List(fields, 5) + " changed since", nil
+		return "field " + text.List(fields, 5) + " changed since"
 	}
-	return "", nil
+	return ""
 }
 
 func changedFields(then, now map[string]string) []string {

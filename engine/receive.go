@@ -11,7 +11,7 @@ import (
 
 // Reception is a server's answer to a push.
 type Reception struct {
-	OK       bool      `json:"ok"`
+	OK       bool    `json:"ok"`
 	Blockers []Unmet `json:"blockers"`
 	// Refused has the refs that stand in the way, each with its reasons.
 	Refused []RefusedRef `json:"refused"`
@@ -19,7 +19,7 @@ type Reception struct {
 
 // RefusedRef is a ref that a server does not move.
 type RefusedRef struct {
-	Ref      string    `json:"ref"`
+	Ref      string  `json:"ref"`
 	Blockers []Unmet `json:"blockers"`
 }
 

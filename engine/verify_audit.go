@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
@@ -25,7 +26,8 @@ type audit struct {
 	branchTip gitstate.ID
 	absent    bool
 
-	// Change and history are as refolding gives them, and end is the last commit of its work.
+	// refold sets Change and history, once. end is the last commit of its work.
+	refold func() error
 	*store.Change
 	history []store.Folded
 	end     gitstate.ID
@@ -41,6 +43,15 @@ type audit struct {
 
 	findings []Unmet
 	results  []Result
+}
+
+func (v *verifier) newAudit(glimpse store.Glimpse) *audit {
+	a := &audit{v: v, glimpse: glimpse}
+	a.refold = sync.OnceValue(func() (err error) {
+		a.Change, a.history, err = v.e.store.Refold(glimpse.Key, glimpse.Tip)
+		return err
+	})
+	return a
 }
 
 // void reports whether the Change has given up, and so covers nothing.
@@ -68,6 +79,15 @@ func (a *audit) command(verb string) string {
 	return "git tenon " + verb + " " + text.Shell(a.glimpse.Name)
 }
 
+// snapshot reads what a mark names. Most marks of a Change name its latest
+// snapshot, which is large and has been read already.
+func (a *audit) snapshot(mark change.Mark) (*delta.Snapshot, error) {
+	if mark.Snapshot == string(a.glimpse.WorkID) {
+		return &a.glimpse.Work, nil
+	}
+	return a.v.e.store.Snapshot(mark)
+}
+
 // startAgain is the way on from a past that cannot be mended.
 func (a *audit) startAgain() string {
 	hint := "put the work through a new Change: git tenon init <change> --adopt"
@@ -88,8 +108,7 @@ func (a *audit) replay(all []*audit) (err error) {
 	if err := v.requireOneHistory(a.glimpse.State); err != nil {
 		return err
 	}
-	a.Change, a.history, err = v.e.store.Refold(a.glimpse.Key, a.glimpse.Tip)
-	if fault.Is(err, store.CodeDamaged) {
+	if err = a.refold(); fault.Is(err, store.CodeDamaged) {
 		a.block("", guard.Block(store.CodeDamaged, "%s", err).WithHint("state that git tenon did not write counts for nothing; see git tenon fsck"))
 		return nil
 	} else if err != nil {

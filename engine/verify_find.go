@@ -31,7 +31,8 @@ func (v *verifier) findChanges() ([]*audit, error) {
 
 	var audits, others []*audit
 	for _, glimpse := range glimpses {
-		a := &audit{v: v, glimpse: glimpse, named: glimpse.Key == named, branchTip: tips[glimpse.Key]}
+		a := v.newAudit(glimpse)
+		a.named, a.branchTip = glimpse.Key == named, tips[glimpse.Key]
 		if slices.ContainsFunc(glimpse.Work.Commits, func(c delta.Commit) bool { return keys[c.Key] }) {
 			a.recognise()
 		}
@@ -47,6 +48,9 @@ func (v *verifier) findChanges() ([]*audit, error) {
 	slices.SortStableFunc(audits, func(a, b *audit) int {
 		return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b))
 	})
+	for _, a := range audits {
+		_ = a.refold() // now, while git works out the diff; replay asks for the error
+	}
 	return v.addByDelta(audits, others)
 }
 

@@ -28,7 +28,7 @@ func (r *revisit) judgeGate(edge workflow.Transition) error {
 			why = "the approval by " + approval.Actor + " does not count: " + objection
 			continue
 		}
-		seen, err := r.e.store.Snapshot(approval.Work)
+		seen, err := r.a.snapshot(approval.Work)
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,13 @@ func (r *revisit) objectTo(approval change.Review) (string, error) {
 	if _, isApproval := event.Payload.(*change.Approve); !isApproval {
 		return "no event records it", nil
 	}
-	if why, err := r.lapse(approval.Claim); why != "" || err != nil {
+	seen, err := r.a.snapshot(approval.Work)
+	if err != nil {
+		return "", err
+	}
+	work, _ := r.work() // it is given
+	changed, err := work.Differences(seen)
+	if why := r.lapseBy(changed, approval.Claim); why != "" || err != nil {
 		return why, err
 	}
 	rules := r.a.v.rules

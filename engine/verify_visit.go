@@ -32,11 +32,11 @@ type revisit struct {
 // visit is then missing from the trail, and shows as work that no Change covers.
 func (a *audit) visitAt(c *store.Change, mark change.Mark, tip gitstate.ID, beneath []gitstate.ID) (*revisit, error) {
 	v := a.v
-	claimed, err := v.e.store.Snapshot(mark)
+	claimed, err := a.snapshot(mark)
 	if err != nil {
 		return nil, err
 	}
-	inherited, err := v.e.store.Snapshot(c.Inherited)
+	inherited, err := a.snapshot(c.Inherited)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,10 @@ import (
 // Glimpse is a Change's unchecked word on itself and on its latest work.
 type Glimpse struct {
 	*change.State
-	Tip  gitstate.ID
-	Work delta.Snapshot
+	Tip gitstate.ID
+	// Work is the snapshot in the blob WorkID.
+	Work   delta.Snapshot
+	WorkID gitstate.ID
 }
 
 // Glimpses reads the Changes at the given tips in one round trip, by key. It
@@ -34,6 +36,7 @@ func (s *Store) Glimpses(tips map[string]gitstate.ID) ([]Glimpse, error) {
 			next = Glimpse{Tip: tips[key]}
 			next.State, unreadable = change.DecodeState(file.Data)
 		} else if unreadable == nil && next.Key == key && json.Unmarshal(file.Data, &next.Work) == nil {
+			next.WorkID = file.ID
 			glimpses = append(glimpses, next)
 		}
 	})
