@@ -141,7 +141,8 @@ func (e *Engine) recordFailedGate(c *store.Change, edge workflow.Transition, ver
 // writeJournal stores what add puts in a draft, under the summary that add returns.
 func (e *Engine) writeJournal(c *store.Change, add func(*journal.Draft, *store.Change) (*journal.Entry, string, error)) (_ *store.Change, added *journal.Entry, err error) {
 	c, err = e.update(c, func(tx *store.Tx, c *store.Change) (err error) {
-		draft, what := journal.NewDraft(e.repo, tx, c), ""
+		draft := journal.NewDraft(e.repo, tx, c)
+		var what string
 		if added, what, err = add(draft, c); err != nil {
 			return err
 		}

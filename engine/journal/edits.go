@@ -142,11 +142,12 @@ func (f *Folder) merge(edit *Edit, file string, base *Journal) (bool, error) {
 		generator, was = base, withOpenings(was, parts)
 	}
 	edit.Text, err = generator.generating(name, recent, func(parts []part, content func(part) string) string { return collapse(file, parts, content) })
-	if err != nil {
+	switch {
+	case err != nil:
 		return false, err
-	} else if len(edit.Text) > maxText {
+	case len(edit.Text) > maxText:
 		return false, f.tooLarge(name)
-	} else if texts[name] == "" {
+	case texts[name] == "":
 		return true, f.requireOwnName(name, texts)
 	}
 	stored, err := f.j.Text(name)

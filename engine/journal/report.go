@@ -123,7 +123,7 @@ func (r *Report) total() {
 	var resolution int64
 	position := map[[3]string]int{}
 	for _, c := range r.Changes {
-		if r.Tally.add(c.Tally); c.State == change.Active {
+		if r.add(c.Tally); c.State == change.Active {
 			r.Active++
 		}
 		if c.Resolution != nil {
