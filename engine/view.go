@@ -110,6 +110,9 @@ func (s *subject) Stray(wanted pattern.Pattern) (guard.Stray, error) {
 		}
 	}
 	found, err := repo.Unstaged(root)
+	if wanted.String() == "**" {
+		found.Ignored = nil // any file will do, and nobody means one that is ignored
+	}
 	for why, paths := range [][]string{guard.Untracked: found.Untracked, guard.Ignored: found.Ignored, guard.Unstaged: found.Modified} {
 		if i := slices.IndexFunc(paths, wanted.Match); i >= 0 {
 			return guard.Stray{Path: paths[i], Why: guard.Why(why)}, err
