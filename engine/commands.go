@@ -10,7 +10,6 @@ import (
 	"git-tenon/engine/change"
 	"git-tenon/engine/command"
 	"git-tenon/engine/guard"
-	"git-tenon/engine/pattern"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
@@ -56,7 +55,7 @@ func (s *subject) job(spec guard.Spec) (*job, error) {
 		return nil, nil
 	}
 	if len(spec.Paths) > 0 {
-		if touched, err := s.Touched(); err != nil || !slices.ContainsFunc(touched, pattern.NewSet(spec.Paths, s.Name).Match) {
+		if touched, err := s.Touched(); err != nil || !slices.ContainsFunc(touched, spec.Listed(s.Name).Match) {
 			return nil, err
 		}
 	}

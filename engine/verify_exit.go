@@ -132,7 +132,7 @@ func (r *revisit) judgeCommands(specs []guard.Spec) error {
 		return err
 	}
 	specs = slices.DeleteFunc(slices.Clone(specs), func(spec guard.Spec) bool {
-		return !startsSomething(spec) || len(spec.Paths) > 0 && !slices.ContainsFunc(touched, pattern.NewSet(spec.Paths, r.Name).Match)
+		return !startsSomething(spec) || len(spec.Paths) > 0 && !slices.ContainsFunc(touched, spec.Listed(r.Name).Match)
 	})
 	if r.a.v.opts.Rerun && !r.redone {
 		return r.rerunCommands(specs)
