@@ -68,7 +68,32 @@ func (o Options) Decode(file string, data []byte, into any) *Doc {
 	} else {
 		doc.unreadable = true
 	}
+	if len(doc.problems) > 0 {
+		doc.blamePasting(string(data))
+	}
 	return doc
+}
+
+// blamePasting names what text copied from a web page or a chat brings along, in
+// place of the problems that merely follow from it.
+func (d *Doc) blamePasting(source string) {
+	const noBreak = "\u00a0"
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(source, "\ufeff")) {
+		number++
+		var cause string
+		switch key, value, _ := strings.Cut(strings.TrimLeft(line, " -"), ":"); {
+		case strings.HasPrefix(line, "```"):
+			cause = "this is a Markdown code fence; remove the ``` lines"
+		case strings.HasPrefix(key, noBreak), strings.HasPrefix(value, noBreak) && !strings.ContainsAny(key, ` #"'`):
+			cause = "this line has a no-break space (U+00A0), which YAML does not take for a space; replace each with a plain one"
+		default:
+			continue
+		}
+		d.problems, d.unreadable = nil, true
+		d.report(number, 1, cause)
+		return
+	}
 }
 
 // parse returns the only document, or nil after reporting why there is none.
