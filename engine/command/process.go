@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"runtime"
 	"time"
 )
 
@@ -42,33 +41,34 @@ func (p *Process) Stop() {
 	<-p.done
 }
 
-func supervise(parent context.Context, cmd *exec.Cmd, output *os.File, opts Options) (*Process, error) {
-	ctx, stop := context.WithCancel(parent)
-	process := &Process{stop: stop, done: make(chan struct{})}
-	started := make(chan error, 1)
-	go func() {
-		// Linux sends the parent-death signal when the starting thread ends, so keep it.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		defer close(process.done)
-		defer stop()
-		group, err := startGroup(cmd)
-		if err == nil && opts.Tether {
-			defer group.tether()()
-		}
-		if started <- err; err == nil {
-			process.result, process.err = attend(ctx, cmd, group, output, opts)
-			if !process.result.Passed() {
-				process.err = cmp.Or(parent.Err(), process.err)
-			}
-		}
-	}()
-	return process, <-started
+// started is a command that somebody must attend to.
+type started struct {
+	cmd    *exec.Cmd
+	group  group
+	output *os.File
+	opts   Options
 }
 
-// attend sees a started command to its end, and leaves nothing of it running.
-func attend(ctx context.Context, cmd *exec.Cmd, group group, output *os.File, opts Options) (Result, error) {
+// supervise attends to the command in the background.
+func (s started) supervise(parent context.Context) *Process {
+	ctx, stop := context.WithCancel(parent)
+	process := &Process{stop: stop, done: make(chan struct{})}
+	go func() {
+		defer close(process.done)
+		defer stop()
+		process.result, process.err = s.attend(parent, ctx)
+	}()
+	return process
+}
+
+// attend sees a started command to its end, and leaves nothing of it running. The end
+// of ctx stops it, which is an error only if parent has ended too.
+func (s started) attend(parent, ctx context.Context) (Result, error) {
+	cmd, group, output, opts := s.cmd, s.group, s.output, s.opts
 	defer output.Close()
+	if opts.Tether {
+		defer group.tether()()
+	}
 	begun := time.Now()
 	if opts.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -101,5 +101,8 @@ func attend(ctx context.Context, cmd *exec.Cmd, group group, output *os.File, op
 	_ = output.SetReadDeadline(time.Now().Add(linger)) // Windows has none, and no child leaves its job
 	<-drained
 	result.Tail, result.Truncated = kept.text()
+	if !result.Passed() {
+		err = cmp.Or(parent.Err(), err)
+	}
 	return result, cmp.Or(err, kept.err)
 }

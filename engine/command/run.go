@@ -73,15 +73,24 @@ func (r Result) Ending() string {
 // for a command that could not start, a cancelled ctx, or an Output that failed.
 func (p *Permit) Run(ctx context.Context, opts Options) (Result, error) {
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
-	process, err := p.Start(ctx, opts)
+	running, err := p.startFed(ctx, opts)
 	if err != nil {
 		return Result{ExitCode: -1}, err
 	}
-	return process.Wait()
+	return running.attend(ctx, ctx)
 }
 
 // Start starts a command that runs until it exits, is stopped or ctx ends: a service.
 func (p *Permit) Start(ctx context.Context, opts Options) (*Process, error) {
+	running, err := p.startFed(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	return running.supervise(ctx), nil
+}
+
+// startFed starts the command with opts.Stdin for its input.
+func (p *Permit) startFed(ctx context.Context, opts Options) (*started, error) {
 	if opts.Stdin == nil {
 		return p.start(ctx, opts, nil, nil)
 	}
@@ -90,7 +99,7 @@ func (p *Permit) Start(ctx context.Context, opts Options) (*Process, error) {
 		return nil, err
 	}
 	defer stdin.Close()
-	process, err := p.start(ctx, opts, stdin, nil)
+	running, err := p.start(ctx, opts, stdin, nil)
 	if err != nil {
 		feed.Close()
 		return nil, err
@@ -99,7 +108,7 @@ func (p *Permit) Start(ctx context.Context, opts Options) (*Process, error) {
 		defer feed.Close()
 		_, _ = io.Copy(feed, opts.Stdin) // a command need not read its input
 	}()
-	return process, nil
+	return running, nil
 }
 
 // Connect starts a command to talk to. Writing to the connection feeds its stdin and
@@ -115,12 +124,13 @@ func (p *Permit) Connect(ctx context.Context, opts Options) (*Process, io.ReadWr
 		return nil, nil, errors.Join(err, requests.Close())
 	}
 	defer stdout.Close()
-	process, err := p.start(ctx, opts, stdin, stdout)
+	running, err := p.start(ctx, opts, stdin, stdout)
 	if err != nil {
 		requests.Close()
 		replies.Close()
 		return nil, nil, err
 	}
+	process := running.supervise(ctx)
 	return process, connection{process, requests, replies}, nil
 }
 
@@ -138,7 +148,7 @@ func (c connection) Close() error {
 	return errors.Join(err, c.replies.Close())
 }
 
-func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File) (*Process, error) {
+func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File) (*started, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -162,7 +172,7 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 	if stdin != nil {
 		cmd.Stdin = stdin
 	}
-	process, err := supervise(ctx, cmd, output, opts)
+	group, err := startGroup(cmd)
 	if err != nil {
 		output.Close()
 		if _, missing := os.Stat(filepath.Clean(cmd.Dir)); missing != nil {
@@ -170,5 +180,5 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 		}
 		return nil, fault.New("command-not-started", "cannot start %s: %w", brief(p.command.Script), err)
 	}
-	return process, nil
+	return &started{cmd, group, output, opts}, nil
 }
