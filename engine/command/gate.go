@@ -43,26 +43,35 @@ func (g *Gate) Judge(c Command) (Verdict, error) {
 	if !filepath.IsLocal(filepath.FromSlash(path.Clean(c.Dir))) {
 		return Verdict{}, fault.New("invalid-command", "the folder %s of %s is outside the repository", text.Path(c.Dir), brief(c.Script))
 	}
+	trust, err := g.trust(c)
+	// Only a deny overrules trust, so without one the command need not be parsed.
+	if trust != "" && !slices.ContainsFunc(g.Rules, func(r Rule) bool { return r.Decision == Deny }) {
+		return Verdict{Decision: Allow, Reason: trust}, nil
+	}
 	verdict := g.Rules.Judge(c.Script)
-	if verdict.Decision == Allow {
-		switch {
-		case len(c.Env) > 0:
-			verdict = Verdict{Decision: Ask, Reason: setsVariable}
-		case c.Instructions != "":
-			verdict = Verdict{Decision: Ask, Reason: "it follows " + text.Line(c.Instructions)}
-		}
-	}
-	if verdict.Decision != Ask {
+	switch {
+	case verdict.Decision == Deny:
 		return verdict, nil
-	}
-	if g.TrustAll {
-		return Verdict{Decision: Allow, Reason: "TENON_TRUST is set"}, nil
-	}
-	trusted, err := g.Store.trusted.has(c)
-	if trusted {
-		return Verdict{Decision: Allow, Reason: "it is trusted in this clone"}, nil
+	case trust != "":
+		return Verdict{Decision: Allow, Reason: trust}, nil
+	case verdict.Decision == Ask:
+	case len(c.Env) > 0:
+		verdict = Verdict{Decision: Ask, Reason: setsVariable}
+	case c.Instructions != "":
+		verdict = Verdict{Decision: Ask, Reason: "it follows " + text.Line(c.Instructions)}
 	}
 	return verdict, err
+}
+
+// trust says why c needs no rule to allow it, or is "".
+func (g *Gate) trust(c Command) (string, error) {
+	if g.TrustAll {
+		return "TENON_TRUST is set", nil
+	}
+	if trusted, err := g.Store.trusted.has(c); !trusted {
+		return "", err
+	}
+	return "it is trusted in this clone", nil
 }
 
 // Admit returns the permit to run c. Where it may not run, the error is a blocking
