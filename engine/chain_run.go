@@ -142,14 +142,19 @@ func (at chainSite) record(result chain.Result, on project.Occasion) {
 	if at.s == nil {
 		return
 	}
-	run := &change.Run{Chain: result.Chain, Status: string(result.Status), Step: on.Step, Trigger: string(on.Trigger)}
+	run := &change.Run{Chain: result.Chain, Status: string(result.Status), Step: on.Step, Trigger: string(on.Trigger), Steps: loggedSteps(result)}
+	if _, err := at.e.append(at.s.Change, run); err != nil {
+		at.e.tell("the run is not in the log of " + at.s.Name + ": " + Explain(err).Message)
+	}
+}
+
+// loggedSteps is what of a run may be shared.
+func loggedSteps(result chain.Result) (steps []change.RunStep) {
 	result.Walk(func(depth int, step chain.StepResult) {
-		run.Steps = append(run.Steps, change.RunStep{
+		steps = append(steps, change.RunStep{
 			Name: text.Cut(step.SharedName(), change.MaxRunText), Kind: string(step.Kind), Status: string(step.Status),
 			Depth: depth, Rule: text.Cut(step.Rule, change.MaxRunText),
 		})
 	})
-	if _, err := at.e.append(at.s.Change, run); err != nil {
-		at.e.tell("the run is not in the log of " + at.s.Name + ": " + Explain(err).Message)
-	}
+	return steps
 }

@@ -5,7 +5,8 @@ import (
 )
 
 // Check says whether the Change could leave its step by event or, without one,
-// by its forward edges. It changes nothing. An ended Change has nothing left to meet.
+// by its forward edges. It writes only what the guards that it runs leave in this
+// clone: their passes, and held commands. An ended Change has nothing left to meet.
 func (e *Engine) Check(name, event string) (Verdict, error) {
 	c, err := e.find(name)
 	if err != nil {

@@ -2,9 +2,21 @@ package engine
 
 import "git-tenon/gitstate"
 
+// wholeContent is [subject.files] for a caller with no interest in what changed, which
+// at a commit saves a diff.
+func (s *subject) wholeContent() (*gitstate.Content, error) {
+	if s.runs.content == nil && s.source.Staged {
+		s.runs.content = s.e.repo.WrittenContent()
+	}
+	if s.runs.content != nil {
+		return s.runs.content, nil
+	}
+	return s.files()
+}
+
 // contentID is the id of the tree that holds the whole judged content.
 func (s *subject) contentID() (gitstate.ID, error) {
-	content, err := s.files()
+	content, err := s.wholeContent()
 	if err != nil {
 		return "", err
 	}
@@ -15,7 +27,7 @@ func (s *subject) contentID() (gitstate.ID, error) {
 // if that matches, or else a scratch checkout. The caller releases it, and believes a
 // pass only if it was not disturbed meanwhile.
 func (s *subject) openCheckout() (*gitstate.Checkout, error) {
-	content, err := s.files()
+	content, err := s.wholeContent()
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +36,7 @@ func (s *subject) openCheckout() (*gitstate.Checkout, error) {
 
 // scratchCheckout is openCheckout for when the working tree must not serve.
 func (s *subject) scratchCheckout() (*gitstate.Checkout, error) {
-	content, err := s.files()
+	content, err := s.wholeContent()
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"git-tenon/engine/chain"
 	"git-tenon/engine/change"
@@ -12,6 +11,7 @@ import (
 	"git-tenon/engine/guard"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
+	"git-tenon/gitstate"
 )
 
 // guardRuns holds the verdicts of a subject's command and chain guards.
@@ -19,6 +19,8 @@ type guardRuns struct {
 	// again sets remembered passes aside, so that every command runs.
 	again bool
 	jobs  map[jobID]*job
+	// content, once set, is the staged tree.
+	content *gitstate.Content
 }
 
 // jobID is what makes two guards the same piece of work.
@@ -41,6 +43,8 @@ type job struct {
 	// A job that has neither passed nor a blocker is yet to run.
 	passed  bool
 	blocker *Blocker
+	// steps are the results of a Chain that passed.
+	steps []change.RunStep
 }
 
 func (j *job) pending() bool { return !j.passed && j.blocker == nil }
@@ -76,7 +80,11 @@ func (s *subject) job(spec guard.Spec) (*job, error) {
 
 // identify finds what the job would run, and whether that has passed before.
 func (s *subject) identify(j *job) error {
-	content, err := s.contentID()
+	files, err := s.wholeContent()
+	if err != nil {
+		return err
+	}
+	content, err := files.ID()
 	if err != nil {
 		return err
 	}
@@ -88,7 +96,7 @@ func (s *subject) identify(j *job) error {
 		if j.agent, err = s.e.agentCommand(); err != nil {
 			return err
 		}
-		if j.chain, err = chainLibrary(s.Content()).Load(j.what); err != nil {
+		if j.chain, err = chainLibrary(files).Load(j.what); err != nil {
 			j.blocker = guard.Block("", "%s cannot run, as it is in the judged content:\n%v", j.label, err).
 				WithHint("see git tenon chain validate %s, and git add its files", text.Shell(j.what))
 			return nil
@@ -97,12 +105,12 @@ func (s *subject) identify(j *job) error {
 	}
 	// The next step need not repeat a command, unless that asks which step it is in.
 	step := ""
-	if slices.ContainsFunc(commands, func(c command.Command) bool { return strings.Contains(c.Script, "TENON_STEP") }) {
+	if slices.ContainsFunc(commands, func(c command.Command) bool { return c.Mentions("TENON_STEP", files) }) {
 		step = s.Step
 	}
 	j.key = command.Key(string(content), j.kind, digest, fmt.Sprint(j.timeoutS), s.Name, step)
 	if !s.runs.again {
-		j.passed, err = s.e.passes().Has(j.key)
+		j.passed, err = s.e.passes().Recall(j.key, &j.steps)
 	}
 	return err
 }
@@ -169,7 +177,7 @@ func (s *subject) passedGuards(edge workflow.Transition) ([]change.PassedGuard, 
 		if err != nil {
 			return nil, err
 		}
-		claims = append(claims, change.PassedGuard{Type: j.kind, What: j.what, Content: string(content)})
+		claims = append(claims, change.PassedGuard{Type: j.kind, What: j.what, Content: string(content), Steps: j.steps})
 	}
 	return claims, nil
 }

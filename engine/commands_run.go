@@ -39,7 +39,7 @@ func (s *subject) runJobs(jobs []*job) error {
 	var told notices
 	for _, j := range jobs {
 		if j.passed {
-			told.add(nil, s.e.passes().Remember(j.key))
+			told.add(nil, s.e.passes().Remember(j.key, j.steps))
 		} else if s.runs.again {
 			told.add(nil, s.e.passes().Forget(j.key))
 		}
@@ -149,6 +149,7 @@ func (r jobRunner) run(j *job, checkout *gitstate.Checkout) error {
 	result, err := chain.Runner{Gate: r.gate, Root: checkout.Dir, Env: env, Agent: j.agent}.Run(r.ctx, j.chain)
 	step := result.Stopper()
 	if j.passed = err == nil && step == nil; err != nil || j.passed {
+		j.steps = loggedSteps(result)
 		return err
 	}
 	message := result.Err().Error()
@@ -166,12 +167,16 @@ func (r jobRunner) failed(message, output string, checkout *gitstate.Checkout) *
 	if output = command.LastLines(output); output != "" {
 		message += "\n" + output
 	}
-	hint := "fix what it reports, and commit that"
+	hint, stash := "fix what it reports, and commit that", "git stash --include-untracked"
 	if r.source.Staged {
-		hint = "fix what it reports, and git add that"
+		hint, stash = "fix what it reports, and git add that", stash+" --keep-index"
 	}
 	if checkout.Scratch {
 		hint += "; it ran in a scratch checkout, without ignored files, because " + checkout.Why
+		// A stash would end a merge that is under way.
+		if checkout.Unclean && r.branch == r.e.repo.Branch && len(r.source.MergeHeads) == 0 {
+			hint += "; if it needs them, first put your other work aside: " + stash
+		}
 	}
 	return guard.Block("", "%s", message).WithHint("%s", hint)
 }

@@ -39,7 +39,11 @@ func (s *subject) commandGate() (*command.Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	judged, _, err := command.LoadRules("", s.Content())
+	content, err := s.wholeContent()
+	if err != nil {
+		return nil, err
+	}
+	judged, _, err := command.LoadRules("", content)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Checkout is a folder that holds exactly some content, for commands to run in.
@@ -18,25 +19,32 @@ type Checkout struct {
 	// tree from serving.
 	Scratch bool
 	Why     string
+	// Unclean says that Why is an edited or untracked file.
+	Unclean bool
 
 	git  runner
 	root ID
 	// seen is how the files differed from root when the checkout was handed out.
 	seen  []onDisk
 	watch *watch
+	// index is how indexFile was then, and nil for a scratch checkout or without an index.
+	indexFile string
+	index     fs.FileInfo
+	opened    time.Time
 }
 
 // Checkout returns the working tree if that holds the content and nothing else but
 // ignored files, and otherwise a [Content.ScratchCheckout].
 func (c *Content) Checkout(head ID) (*Checkout, error) {
-	why := "there is no working tree"
+	why, unclean := "there is no working tree", false
 	if c.repo.WorkTree != "" {
 		root, err := c.root()
 		if err != nil {
 			return nil, err
 		}
-		here := &Checkout{Dir: c.repo.WorkTree, git: c.repo.git, root: root}
-		if why, err = c.mismatch(here); why == "" && err == nil {
+		here := &Checkout{Dir: c.repo.WorkTree, git: c.repo.git, root: root, indexFile: c.repo.indexFile, opened: time.Now()}
+		here.index, _ = os.Stat(here.indexFile) // git reports any error that matters
+		if why, unclean, err = c.mismatch(here); why == "" && err == nil {
 			return here, nil
 		}
 		if here.Release(); err != nil {
@@ -45,7 +53,7 @@ func (c *Content) Checkout(head ID) (*Checkout, error) {
 	}
 	scratch, err := c.ScratchCheckout(head)
 	if err == nil {
-		scratch.Why = why
+		scratch.Why, scratch.Unclean = why, unclean
 	}
 	return scratch, err
 }

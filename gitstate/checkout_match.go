@@ -3,6 +3,7 @@ package gitstate
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,22 @@ func (k *Checkout) Disturbed() (bool, error) {
 		return false, nil
 	}
 	now, err := k.look()
-	return !slices.Equal(now, k.seen), err
+	if err != nil || !slices.Equal(now, k.seen) {
+		return true, err
+	}
+	if k.Scratch || !k.indexReplaced() {
+		return false, nil
+	}
+	return k.modifiedAfter(k.opened)
+}
+
+// indexReplaced reports whether git has written the index since the checkout was handed out.
+func (k *Checkout) indexReplaced() bool {
+	if k.index == nil {
+		return false
+	}
+	now, err := os.Stat(k.indexFile)
+	return err != nil || !now.ModTime().Equal(k.index.ModTime())
 }
 
 // onDisk is a file that may differ from a tree's. Where the index cannot vouch for it,
@@ -56,64 +72,71 @@ func (k *Checkout) look() ([]onDisk, error) {
 // git look at every file a second time. It is about 5,000 files.
 const watchFrom = 400 << 10
 
-// watch starts to watch the content's folders, if that pays and can be relied on.
-func (c *Content) watch(here *Checkout) (*watch, error) {
-	if index, err := os.Stat(c.repo.indexFile); err != nil || index.Size() < watchFrom {
-		return nil, nil //nolint:nilerr // git does not need the watch
-	}
-	entries, err := c.repo.listTree(here.root, "-r", "-d")
-	if err != nil {
-		return nil, err
-	}
-	changes, err := c.overlay()
-	folders := []string{"."}
-	for _, entry := range entries {
-		if folders = append(folders, entry.Name); entry.Mode == ModeSubmodule {
-			return nil, err
+// worthWatching is false where there are submodules, whose folders the index does not name.
+func (k *Checkout) worthWatching() bool {
+	return canWatch && k.index != nil && k.index.Size() >= watchFrom && !exists(filepath.Join(k.Dir, ".gitmodules"))
+}
+
+// foldersIn names every folder on the way to a file that git ls-files -v has listed.
+func foldersIn(listing []byte) []string {
+	folders := map[string]bool{".": true}
+	for record := range bytes.SplitSeq(listing, []byte{0}) {
+		_, path, _ := bytes.Cut(record, []byte(" "))
+		for end := bytes.LastIndexByte(path, '/'); end > 0 && !folders[string(path[:end])]; end = bytes.LastIndexByte(path[:end], '/') {
+			folders[string(path[:end])] = true
 		}
 	}
-	for _, change := range changes {
-		if change.NewMode == ModeSubmodule {
-			return nil, err
+	return slices.Collect(maps.Keys(folders))
+}
+
+// survey has one git look at each tracked file, while another reads the folders. It
+// returns what git ls-files -v says of the files, tracked or not.
+func (k *Checkout) survey() ([]byte, error) {
+	var tracked, found []byte
+	var looks errgroup.Group
+	watching := k.worthWatching()
+	looks.Go(func() (err error) {
+		if watching { // before the look, so that no write falls between the two
+			if tracked, err = k.git.run("ls-files", "-z", "-v"); err != nil {
+				return err
+			}
+			k.watch = watchFolders(k.Dir, foldersIn(tracked))
 		}
-		for folder := filepath.Dir(change.Path); folder != "."; folder = filepath.Dir(folder) {
-			folders = append(folders, folder)
+		k.seen, err = k.look()
+		return err
+	})
+	looks.Go(func() (err error) {
+		args := []string{"ls-files", "-z", "-v", "--others", "--exclude-standard"}
+		if !watching {
+			args = append(args, "--cached")
 		}
-	}
-	return watchFolders(here.Dir, slices.Compact(slices.Sorted(slices.Values(folders)))), err
+		found, err = k.git.run(args...)
+		return err
+	})
+	err := looks.Wait()
+	return append(tracked, found...), err
 }
 
 // mismatch words one way in which the working tree is not the content, or is "".
-func (c *Content) mismatch(here *Checkout) (string, error) {
-	var listing []byte
-	var looks errgroup.Group
-	looks.Go(func() (err error) {
-		if here.watch, err = c.watch(here); err == nil {
-			here.seen, err = here.look()
-		}
-		return err
-	})
-	looks.Go(func() (err error) {
-		listing, err = here.git.run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
-		return err
-	})
-	if err := looks.Wait(); err != nil {
-		return "", err
+func (c *Content) mismatch(here *Checkout) (why string, unclean bool, err error) {
+	listing, err := here.survey()
+	if err != nil {
+		return "", false, err
 	}
 	for record := range bytes.SplitSeq(listing, []byte{0}) {
 		switch {
 		case len(record) == 0 || record[0] == 'H':
 		case record[0] == '?':
-			return fmt.Sprintf("%s is untracked", record[2:]), nil
+			return fmt.Sprintf("%s is untracked", record[2:]), true, nil
 		default:
-			return fmt.Sprintf("%s is sparse, unmerged or assumed unchanged", record[2:]), nil
+			return fmt.Sprintf("%s is sparse, unmerged or assumed unchanged", record[2:]), false, nil
 		}
 	}
 	path, err := c.firstDifference(here.seen)
 	if path == "" {
-		return "", err
+		return "", false, err
 	}
-	return path + " differs in the working tree", err
+	return path + " differs in the working tree", true, err
 }
 
 // firstDifference compares the content with the files found to differ from its root.

@@ -79,34 +79,47 @@ func TestDisturbed(t *testing.T) {
 	for script, want := range map[string]bool{
 		"true":                                 false,
 		"touch a/b/litter":                     false,
+		"git update-index --force-write-index": false,
 		"echo other >a/b/file":                 true,
 		"rm top":                               true,
 		"chmod +x top":                         true,
 		"echo more >top && git add top":        true,
 		"mv a .git/a && mv .git/substitute a ": true,
+		"sleep 0.05 && echo other >top && git checkout top": true,
 	} {
-		scratch := testenv.Repo(t)
-		scratch.Write("top", "top")
-		scratch.Write("a/b/file", "file")
-		scratch.Write(".git/substitute/b/file", "substitute")
-		// Long names make the index large enough for the folders to be watched.
-		for i := range 450 {
-			scratch.Write(strings.Repeat(strings.Repeat("d", 200)+"/", 3)+strings.Repeat("f", 240)+fmt.Sprint(i), "")
-		}
-		scratch.Commit("Start")
-		repo, err := gitstate.Open(scratch.Dir)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(repo.Close)
-		here, err := repo.ContentOf("HEAD").Checkout("")
-		if err != nil || here.Scratch {
-			t.Fatal(here, err)
-		}
-		t.Cleanup(here.Release)
-		scratch.Run("sh", "-c", script)
-		if got, err := here.Disturbed(); got != want || err != nil {
-			t.Errorf("after %q: %v, %v", script, got, err)
+		// With 450 long names the index is large enough for the folders to be watched.
+		for _, padding := range []int{0, 450} {
+			if got := disturbs(t, script, padding); got != want {
+				t.Errorf("after %q, with %d more files: %v", script, padding, got)
+			}
 		}
 	}
+}
+
+func disturbs(t *testing.T, script string, padding int) bool {
+	t.Helper()
+	scratch := testenv.Repo(t)
+	scratch.Write("top", "top")
+	scratch.Write("a/b/file", "file")
+	scratch.Write(".git/substitute/b/file", "substitute")
+	for i := range padding {
+		scratch.Write(strings.Repeat(strings.Repeat("d", 200)+"/", 3)+strings.Repeat("f", 240)+fmt.Sprint(i), "")
+	}
+	scratch.Commit("Start")
+	repo, err := gitstate.Open(scratch.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	here, err := repo.ContentOf("HEAD").Checkout("")
+	if err != nil || here.Scratch {
+		t.Fatal(here, err)
+	}
+	defer here.Release()
+	scratch.Run("sh", "-c", script)
+	disturbed, err := here.Disturbed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return disturbed
 }

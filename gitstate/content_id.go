@@ -22,6 +22,15 @@ func (c *Content) ID() (ID, error) {
 	return c.folderID("")
 }
 
+// WrittenContent returns the staged files if git has written their tree, as it has in a
+// commit's hook, and otherwise nil. It is read without a diff, and so has no overlay.
+func (r *Repo) WrittenContent() *Content {
+	if tree := r.stagedTree(); tree != "" {
+		return r.ContentOf(tree)
+	}
+	return nil
+}
+
 func (c *Content) folderID(dir string) (ID, error) {
 	entries, err := c.List(dir)
 	if err != nil {

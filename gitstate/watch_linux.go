@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const canWatch = true
+
 // watch hears of writes in some folders. A nil watch vouches for nothing.
 type watch struct{ fd int }
 

@@ -2,6 +2,8 @@
 
 package gitstate
 
+const canWatch = false
+
 // watch vouches for nothing here, so git is always asked.
 type watch struct{}
 

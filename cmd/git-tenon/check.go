@@ -9,7 +9,7 @@ import (
 func checkCommand() command {
 	return command{
 		name: "check", args: "[<change>]", summary: "Say whether the step could be left now",
-		about:   "It covers the step and its forward edges, gate included, changes nothing, and exits 2\nif anything blocks.",
+		about:   "It covers the step and its forward edges, gate included, and exits 2 if anything\nblocks. It runs command guards and remembers their passes, but records no event.",
 		example: "check --event verify-fail",
 		setup: func(flags *pflag.FlagSet) action {
 			event := flags.String("event", "", "judge the edge with this `event` instead")

@@ -13,6 +13,8 @@ type PassedGuard struct {
 	// What is the guard's run or ref, and Content the tree that it ran on.
 	What    string `json:"what"`
 	Content string `json:"content"`
+	// Steps are a Chain's.
+	Steps []RunStep `json:"steps,omitempty"`
 }
 
 func runPayloads() []Payload { return []Payload{&Run{}} }

@@ -4,8 +4,11 @@
 package command
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"git-tenon/engine/text"
@@ -30,6 +33,24 @@ type Command struct {
 // ID identifies exactly this command.
 func (c Command) ID() string {
 	return Key(append([]string{c.Script, path.Clean(c.Dir), c.Instructions}, c.Env...)...)
+}
+
+// Mentions reports whether word is in the command's text, or in a file of the repository
+// that the text names, such as its script. A file that cannot be read might have it.
+func (c Command) Mentions(word string, files fs.FS) bool {
+	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>='\"`", r) }
+	return strings.Contains(c.Script, word) || slices.ContainsFunc(strings.FieldsFunc(c.Script, separates), func(name string) bool {
+		const largestScript = 1 << 20
+		name = path.Join(c.Dir, name)
+		info, err := fs.Stat(files, name)
+		if err != nil {
+			return fs.ValidPath(name) && unlessAbsent(err) != nil
+		} else if !info.Mode().IsRegular() || info.Size() > largestScript {
+			return false
+		}
+		data, err := fs.ReadFile(files, name)
+		return err != nil || bytes.Contains(data, []byte(word))
+	})
 }
 
 // Describe shows all that a person would be trusting, indented and safe for a terminal.

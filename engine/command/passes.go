@@ -3,6 +3,7 @@ package command
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,29 +23,34 @@ func Key(fields ...string) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// Passes is a folder that remembers what has passed, as an empty file for each [Key].
+// Passes is a folder that remembers what has passed, as a file for each [Key].
 type Passes string
 
 func (p Passes) path(key string) string { return filepath.Join(string(p), key) }
 
-// Has reports whether a pass is remembered.
-func (p Passes) Has(key string) (bool, error) {
-	_, err := os.Stat(p.path(key))
-	return err == nil, unlessAbsent(err)
+// Recall reports whether a pass is remembered, and decodes its detail. A file that was
+// written only in part is no pass.
+func (p Passes) Recall(key string, detail any) (bool, error) {
+	data, err := os.ReadFile(p.path(key))
+	return err == nil && json.Unmarshal(data, detail) == nil, unlessAbsent(err)
 }
 
 // Forget drops a pass, if there is one.
 func (p Passes) Forget(key string) error { return unlessAbsent(os.Remove(p.path(key))) }
 
-// Remember keeps a pass. About one call in 256 also clears out the old ones.
-func (p Passes) Remember(key string) error {
+// Remember keeps a pass with its detail. About one call in 256 also clears out the old ones.
+func (p Passes) Remember(key string, detail any) error {
+	data, err := json.Marshal(detail)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(string(p), 0o700); err != nil {
 		return err
 	}
 	if strings.HasPrefix(key, "00") {
 		p.prune()
 	}
-	return os.WriteFile(p.path(key), nil, 0o600)
+	return os.WriteFile(p.path(key), data, 0o600)
 }
 
 // prune ignores failures, which leave only litter.
