@@ -2,8 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"git-tenon/engine/brief"
 	"git-tenon/engine/guard"
@@ -69,6 +71,14 @@ func (e *Engine) PromptVars(name string) (brief.Vars, error) {
 			ID: s.ID, Identifier: cmp.Or(s.Queue.Issue, s.Name), Title: cmp.Or(s.Title, s.Name), Description: s.Fields["description"],
 			State: step.ID, BranchName: s.branch, CreatedAt: s.Started.Time, UpdatedAt: s.Visit.Entered,
 		},
+	}
+	previous, err := s.previous()
+	if err != nil {
+		return vars, err
+	}
+	// Without this, an agent whose work was sent back would not know why.
+	if review := s.Reviewed; review.Approved && review.Comment != "" && review.Event == previous.Event && len(previous.Approvers) > 0 {
+		vars.Step.Prompt = strings.TrimSpace(fmt.Sprintf("%s\n\nThe reviewer of %s chose %s, and wrote: %s", step.Prompt, previous.Step, review.Event, review.Comment))
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Dependencies)) {
 		link := brief.Link{Identifier: s.Dependencies[key]}

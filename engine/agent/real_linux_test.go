@@ -62,6 +62,14 @@ func TestMessagesFitTheRealSchema(t *testing.T) {
 		check(exchange.schema, string(response.Result))
 	}
 
+	// The fields from which we learn a file change's paths.
+	const edit = `{"method":"item/started","params":{"threadId":"t","turnId":"u","startedAtMs":0,"item":{"type":"fileChange","id":"i",` +
+		`"status":"inProgress","changes":[{"path":"a","diff":"","kind":{"type":"update","move_path":"b"}}]}}}`
+	check("ServerNotification", edit)
+	if validate("ServerNotification", strings.Replace(edit, `"b"`, "1", 1)) == nil {
+		t.Error("the schema does not know move_path")
+	}
+
 	// What the stand-in sends in a turn has to be what Codex would send.
 	codex, _ := scripted(t, "turn\napprove ls\ncomplete\nturn\nfail why")
 	log, _ := work(t.Context(), codex, t.TempDir(), "one", "two")
