@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"path"
 
 	"git-tenon/engine/journal"
@@ -40,10 +39,9 @@ func (e *Engine) inWorkingTree(use func(*journal.Worktree) error) error {
 
 // unsavedEdits returns the folder's edits, and the first reason for refusing a file.
 func (e *Engine) unsavedEdits(c *store.Change) (edits []journal.Edit, refusal error) {
-	refusal = e.inFolder(c, false, func(folder *journal.Folder) error {
-		found, refused, err := folder.Edits()
-		edits = found
-		return cmp.Or(err, cmp.Or(refused...))
+	refusal = e.inFolder(c, false, func(folder *journal.Folder) (err error) {
+		edits, err = folder.Edits()
+		return err
 	})
 	return edits, refusal
 }
@@ -110,6 +108,7 @@ func (e *Engine) journalAfterExit(c *store.Change) ([]string, error) {
 	if !c.Journal.IsOpen() {
 		return told, nil
 	}
+	e.saveOtherWorktrees(c)
 	again := "git tenon journal archive " + text.Shell(c.Name)
 	if e.repo.WorkTree == "" || e.repo.Branch != c.Branch && e.repo.Branch != c.Base {
 		return append(told, "to write the Journal's archive, run this on branch "+c.Branch+": "+again), nil

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,44 +25,73 @@ type Archived struct {
 }
 
 // ArchiveJournal writes an ended Change's archive in this working tree, as
-// ending it does. Running it again adds only what is missing.
+// ending it does. Running it again adds only what is missing, or another archive
+// if the Journal has grown since.
 func (e *Engine) ArchiveJournal(name string) (*Archived, error) {
 	c, err := e.findJournal(name)
 	if err != nil {
 		return nil, err
 	}
+	if !c.IsActive() {
+		e.saveOtherWorktrees(c)
+	}
 	return e.archiveJournal(c)
+}
+
+// saveOtherWorktrees stores the edits that an ended Change has in the clone's other
+// working trees. Those tend to be removed next, and git spares no ignored file.
+func (e *Engine) saveOtherWorktrees(c *store.Change) {
+	var told notices
+	trees, err := e.repo.Worktrees()
+	told.add(nil, err)
+	for _, tree := range trees {
+		if _, err := os.Lstat(filepath.Join(tree.Dir, journal.Dir(c.State))); err != nil || filepath.Clean(tree.Dir) == filepath.Clean(e.repo.WorkTree) {
+			continue
+		}
+		there, err := e.inWorktree(tree.Dir)
+		if told.add(nil, err); err == nil {
+			told.add(nil, there.saveFolder(c))
+			there.Close()
+		}
+	}
+	e.tell(told...)
 }
 
 func (e *Engine) archiveJournal(c *store.Change) (archived *Archived, err error) {
 	err = e.inWorkingTree(func(w *journal.Worktree) error {
-		c, err := e.update(c, func(tx *store.Tx, c *store.Change) error { return settleArchive(tx, c, w) })
+		var commit string
+		c, err := e.update(c, func(tx *store.Tx, c *store.Change) (err error) {
+			commit, err = e.settleArchive(tx, c, w)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		archived, err = e.writeArchive(c, w)
+		archived, err = e.writeArchive(c, commit, w)
 		return err
 	})
 	return archived, err
 }
 
-func settleArchive(tx *store.Tx, c *store.Change, w *journal.Worktree) error {
+// settleArchive returns the commit that the archive shows.
+func (e *Engine) settleArchive(tx *store.Tx, c *store.Change, w *journal.Worktree) (string, error) {
 	if c.IsActive() {
-		return fault.New("change-active", "%s has not ended, and ending it is what archives its Journal", c.Name).
+		return "", fault.New("change-active", "%s has not ended, and ending it is what archives its Journal", c.Name).
 			WithHint("git tenon task finish %[1]s, or git tenon task terminate %[1]s --yes", text.Shell(c.Name))
 	}
-	if journal.LastArchive(c.State) != "" {
-		return nil
+	if commit, err := journal.Of(e.repo, c).CurrentArchive(); err != nil || commit != "" {
+		return commit, err
 	}
 	name, err := w.ArchiveName(c.State)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return tx.Append(c, &change.JournalArchive{Archive: change.Archive{Name: name, Visit: c.Visit.ID}, Commit: string(c.Tip)})
+	commit := string(c.Tip)
+	return commit, tx.Append(c, &change.JournalArchive{Archive: change.Archive{Name: name, Visit: c.Visit.ID}, Commit: commit})
 }
 
-func (e *Engine) writeArchive(c *store.Change, w *journal.Worktree) (*Archived, error) {
-	j, commit := journal.Of(e.repo, c), journal.LastArchive(c.State)
+func (e *Engine) writeArchive(c *store.Change, commit string, w *journal.Worktree) (*Archived, error) {
+	j := journal.Of(e.repo, c)
 	files, err := j.Archived(commit)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
@@ -54,31 +55,34 @@ func (s *subject) contextBlocker() (*Blocker, error) {
 }
 
 // archivedAmong returns the Change itself, which may have been reopened, and the
-// others whose archives the files may belong to.
+// others whose archives the files may belong to. It tells them by the time that
+// they started, which outlasts a rename.
 func (s *subject) archivedAmong(files []delta.File) ([]*store.Change, error) {
-	folders := map[string]bool{}
-	for _, path := range delta.Paths(files) {
-		if rest, ok := strings.CutPrefix(path, journal.ArchiveDir+"/"); ok {
-			folder, _, _ := strings.Cut(rest, "/")
-			folders[folder] = true
+	started := map[string]bool{}
+	for _, file := range files {
+		if !journal.IsArchivedState(string(file.Path)) || file.Status != delta.Added || !file.Mode.IsRegular() {
+			continue
 		}
+		data, err := s.e.repo.Blob(file.Blob)
+		if err != nil {
+			return nil, err
+		}
+		started[journal.Created(data).UTC().Format(time.RFC3339)] = true
 	}
 	changes := []*store.Change{s.Change}
-	if len(folders) == 0 {
+	if len(started) == 0 {
 		return changes, nil
 	}
 	rows, err := s.e.store.Rows()
 	for _, row := range rows {
-		for folder := range folders {
-			if row.IsOpen() || !strings.Contains(folder, row.Name) {
-				continue
-			}
-			c, err := s.e.store.LoadAt(row.Key, row.Tip)
-			if err != nil {
-				return nil, err
-			}
-			changes = append(changes, c)
+		if !started[row.Started] {
+			continue
 		}
+		c, err := s.e.store.LoadAt(row.Key, row.Tip)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, c)
 	}
 	return changes, err
 }

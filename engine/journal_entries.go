@@ -93,13 +93,12 @@ func (e *Engine) NoteMilestone(name, milestone, at string, entry journal.Entry) 
 	if !slices.Contains(journal.Milestones(), entry.Type) {
 		return nil, fault.New("unknown-milestone", "there is no milestone %q", text.Cut(milestone, 40)).WithHint("%s", text.Choices(entry.Type, journal.Milestones()))
 	}
-	given, err := time.Parse(time.RFC3339, at)
-	if at != "" && err != nil {
+	var err error
+	if entry.At, err = time.Parse(time.RFC3339, at); at != "" && err != nil {
 		return nil, fault.New("invalid-value", "%q is not a time with its zone", text.Cut(at, 40)).WithHint("write it like 2026-01-09T14:30:00+01:00")
 	}
 	return e.addEntry(name, journal.Milestone, entry, func(d *journal.Draft, _ *store.Change) (*journal.Entry, string, error) {
-		added := d.Add(journal.Milestone, entry)
-		added.At = cmp.Or(given, added.Time).UTC()
-		return added, "Note the milestone " + entry.Type, nil
+		added, err := d.AddMilestone(entry)
+		return added, "Note the milestone " + entry.Type, err
 	})
 }

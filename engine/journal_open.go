@@ -41,6 +41,7 @@ func (e *Engine) prepareJournal(plan *workflow.Plan, opts StartOptions) (func(*s
 	if err != nil {
 		return nil, err
 	}
+	o.setup.Lasting = true
 	if o.folder = plan.Journal != "" || opts.Journal.Jira != ""; o.setup.Severity != "" {
 		o.folder = change.Journal{Severity: o.setup.Severity}.IsSevere()
 	}
@@ -82,32 +83,28 @@ func (e *Engine) openJournal(tx *store.Tx, c *store.Change, o opening) error {
 			return err
 		}
 	}
-	if o.setup == (change.JournalSetup{}) && !o.folder {
-		return nil
-	} else if o.setup != (change.JournalSetup{}) {
+	if o.setup.Folder+o.setup.Severity+o.setup.Issue != "" {
 		if err := tx.Append(c, &o.setup); err != nil {
 			return err
 		}
+	} else if !o.folder {
+		return nil
 	}
 	project, err := e.workFiles()
 	if err != nil {
 		return err
 	}
-	draft := journal.NewDraft(e.repo, tx, c)
-	if c.Journal.IsOpen() {
-		if err := draft.Furnish(project); err != nil {
-			return err
-		}
-	}
-	if err := draft.Import(project, o.stories); err != nil {
+	// Two events, so that undoing a mistaken query leaves the folder's first files.
+	if err := journal.NewDraft(e.repo, tx, c).Furnish(project); err != nil {
 		return err
 	}
-	return draft.Commit("Fill the Journal")
+	return journal.NewDraft(e.repo, tx, c).Import(project, o.stories)
 }
 
 // JournalFolder reports on a folder that was opened or saved.
 type JournalFolder struct {
-	Change string         `json:"change"`
+	Change string `json:"change"`
+	// Folder is empty where there was none to save in this working tree.
 	Folder string         `json:"folder"`
 	Saved  []journal.Edit `json:"saved"`
 }
@@ -151,11 +148,22 @@ func (e *Engine) SaveJournal(name string) (*JournalFolder, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits, refusal := e.unsavedEdits(c)
-	if refusal == nil || len(edits) > 0 {
-		_, err = e.update(c, func(*store.Tx, *store.Change) error { return nil })
+	saved := &JournalFolder{Change: c.Name}
+	refusal := e.inFolder(c, false, func(folder *journal.Folder) (err error) {
+		saved.Folder = journal.Dir(c.State)
+		saved.Saved, err = folder.Edits()
+		return err
+	})
+	if saved.Saved = orEmpty(saved.Saved); refusal == nil || len(saved.Saved) > 0 {
+		err = e.saveFolder(c)
 	}
-	return &JournalFolder{Change: c.Name, Folder: journal.Dir(c.State), Saved: orEmpty(edits)}, cmp.Or(err, refusal)
+	return saved, cmp.Or(err, refusal)
+}
+
+// saveFolder is a write with nothing of its own: it stores the edits and refreshes.
+func (e *Engine) saveFolder(c *store.Change) error {
+	_, err := e.update(c, func(*store.Tx, *store.Change) error { return nil })
+	return err
 }
 
 // findJournal is find for what needs a folder.

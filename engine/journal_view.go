@@ -10,7 +10,7 @@ import (
 // JournalView is all that a Change's Journal holds. Its lists are oldest first.
 type JournalView struct {
 	Summary
-	// Folder is the working copy's path, or empty if the Journal was never opened.
+	// Folder is the path of the working copy or of the archive, or empty if the Journal was never opened.
 	Folder   string `json:"folder"`
 	Severity string `json:"severity,omitempty"`
 	Issue    string `json:"issue,omitempty"`
@@ -43,7 +43,7 @@ func (e *Engine) Journal(name string) (*JournalView, error) {
 		return nil, err
 	}
 	j := journal.Of(e.repo, c)
-	view := &JournalView{Folder: journal.Dir(c.State), Severity: c.Journal.Severity, Issue: c.Journal.Issue}
+	view := &JournalView{Folder: journal.Place(c.State), Severity: c.Journal.Severity, Issue: c.Journal.Issue}
 	if view.Summary, err = e.summary(c); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/jira"
 	"git-tenon/engine/journal"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
@@ -93,7 +94,10 @@ func (e *Engine) HandOver(resumed *Resumed, timeout time.Duration, output io.Wri
 		return err
 	}
 	prompt := orders + "\nThis is where the work stands:\n\n" + resumed.Text
-	result, err := permit.Run(ctx, command.Options{Root: e.repo.WorkTree, Env: s.commandEnv(), Timeout: timeout, Stdin: strings.NewReader(prompt), Output: output})
+	result, err := permit.Run(ctx, command.Options{
+		Root: e.repo.WorkTree, Env: s.commandEnv(), Timeout: timeout, Stdin: strings.NewReader(prompt), Output: output,
+		Unset: []string{jira.EnvToken}, // the agent reads what others wrote, and what it writes is published
+	})
 	if s.Journal.IsOpen() {
 		var told notices
 		_, err := e.SaveJournal(s.Key)

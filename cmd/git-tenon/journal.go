@@ -53,7 +53,9 @@ func journalInitFlags(flags *pflag.FlagSet, opts *engine.JournalOptions) {
 }
 
 func showSaved(c *call, folder *engine.JournalFolder) {
-	if len(folder.Saved) == 0 {
+	if folder.Folder == "" {
+		c.out.line("This working tree has no folder for %s. Save where you edited it, or get it here: git tenon journal open %s", c.out.bold(folder.Change), text.Shell(folder.Change))
+	} else if len(folder.Saved) == 0 {
 		c.out.line("Nothing was edited in %s.", folder.Folder)
 	}
 	for _, edit := range folder.Saved {

@@ -45,6 +45,8 @@ type JournalSetup struct {
 	Folder   string `json:"folder,omitempty"`
 	Severity string `json:"severity,omitempty"`
 	Issue    string `json:"issue,omitempty"`
+	// Lasting marks what belongs to the Change's start, which cannot be undone.
+	Lasting bool `json:"lasting,omitempty"`
 }
 
 // Type implements [Payload].
@@ -75,6 +77,8 @@ func (p *JournalSetup) apply(f fold) error {
 type JournalWrite struct {
 	What string `json:"what"`
 	Tree string `json:"tree"`
+	// Lasting marks what undo passes over: text, and the record of what commands did.
+	Lasting bool `json:"lasting,omitempty"`
 }
 
 // Type implements [Payload].

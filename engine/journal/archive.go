@@ -2,7 +2,9 @@ package journal
 
 import (
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,15 +54,60 @@ func (j *Journal) Archived(commit string) ([]Kept, error) {
 	return append(kept, context...), p.err
 }
 
-// LastArchive returns the commit that the archive of the Change's latest ending
-// shows, or "" if that has none yet.
-func LastArchive(c *change.State) (commit string) {
-	for id, archive := range c.Journal.Archives {
-		if archive.Visit == c.Visit.ID {
-			commit = max(commit, id) // two clones may each have made one
+// CurrentArchive returns the commit of an archive that shows the Change's ending
+// and all that is in its Journal now, or "" if none does.
+func (j *Journal) CurrentArchive() (string, error) {
+	now, err := j.substance()
+	if err != nil {
+		return "", err
+	}
+	for _, commit := range slices.Sorted(maps.Keys(j.c.Journal.Archives)) {
+		if j.c.Journal.Archives[commit].Visit != j.c.Visit.ID {
+			continue
+		}
+		then, err := j.At(gitstate.ID(commit))
+		if err != nil {
+			return "", err
+		}
+		if was, err := then.substance(); err != nil || was == now {
+			return commit, err
 		}
 	}
-	return commit
+	return "", nil
+}
+
+// substance differs between two commits of one visit if people have added
+// something, or ended it another way. What Jira has been told does not count.
+func (j *Journal) substance() (string, error) {
+	revs := []string{j.c.Journal.Tree + ":" + textDir}
+	for _, kind := range peoplesKinds() {
+		revs = append(revs, j.c.Journal.Tree+":"+j.logs[kind].dir)
+	}
+	trees, err := j.repo.Stat(revs...)
+	sum := string(j.c.Status)
+	for _, tree := range trees {
+		sum += " " + string(tree.ID)
+	}
+	return sum, err
+}
+
+// Place is where to read a Change's Journal: its folder, or its latest archive once it has ended.
+func Place(c *change.State) string {
+	name := ""
+	for _, archive := range c.Journal.Archives {
+		if archive.Visit == c.Visit.ID {
+			name = max(name, archive.Name)
+		}
+	}
+	if name == "" || c.IsActive() {
+		return Dir(c)
+	}
+	return path.Join(ArchiveDir, name)
+}
+
+// IsArchivedState reports whether a path of the project is an archive's state.json.
+func IsArchivedState(name string) bool {
+	return path.Base(name) == stateFile && path.Dir(path.Dir(name)) == ArchiveDir
 }
 
 // ArchiveName returns <date>-<folder>, numbered if that is taken.

@@ -61,7 +61,7 @@ func (b *briefer) sayEach(label string, values []string, total int) []string {
 func (j *Journal) Brief(unmet, next []string, open []Entry, unsaved []Edit) (Briefing, error) {
 	b, c, step := &briefer{page: page{Journal: j}}, j.c, j.c.CurrentStep()
 	p, manifest := &b.page, on(j.TextWith(ManifestFile, unsaved))(&b.page)
-	out := Briefing{Iteration: p.past().Iteration(step.ID), Folder: Dir(c.State)}
+	out := Briefing{Iteration: p.past().Iteration(step.ID), Folder: Place(c.State)}
 
 	b.say("Change", fmt.Sprintf("%s (%s, %s, branch %s) %s", c.Name, strings.TrimSpace(c.Workflow+" "+c.Journal.Severity), c.Status, c.Branch, c.Title))
 	out.Focus = b.say("Focus", fmt.Sprintf("step %d of %d, %s: %s, iteration %d", c.Plan.Index(step.ID)+1, len(c.Plan.Steps), step.ID, step.Label, out.Iteration))

@@ -3,6 +3,7 @@ package journal
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/store"
@@ -47,7 +48,9 @@ func (d *Draft) create(name string, content func() (string, error)) error {
 // Commit appends the event, if there is anything to store.
 func (d *Draft) Commit(what string) error {
 	var edits []gitstate.TreeEntry
+	lasting := true
 	for kind, entries := range d.entries {
+		lasting = lasting && !slices.Contains(peoplesKinds(), kind)
 		added, err := d.logs[kind].add(entries)
 		if err != nil {
 			return err
@@ -68,5 +71,5 @@ func (d *Draft) Commit(what string) error {
 	if err != nil {
 		return err
 	}
-	return d.tx.Append(d.change, &change.JournalWrite{What: text.Cut(oneLine(what), 100), Tree: string(tree)})
+	return d.tx.Append(d.change, &change.JournalWrite{What: text.Cut(oneLine(what), 100), Tree: string(tree), Lasting: lasting})
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -51,14 +52,14 @@ type Edit struct {
 	id string
 }
 
-// Edits returns the unsaved edits, and the reasons why other files are refused.
-func (f *Folder) Edits() (edits []Edit, refused []error, err error) {
+// Edits returns the unsaved edits, also where it fails because another file is refused.
+func (f *Folder) Edits() ([]Edit, error) {
 	s, err := f.survey()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	edits, err = f.edits(s)
-	return edits, s.reasons(), err
+	edits, err := f.edits(s)
+	return edits, cmp.Or(err, cmp.Or(s.reasons()...))
 }
 
 func (s *survey) reasons() (reasons []error) {

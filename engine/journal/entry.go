@@ -30,9 +30,11 @@ const (
 	handEdit   Kind = "edit"
 )
 
-func kinds() []Kind {
-	return []Kind{Decision, Blocker, Learning, Comment, Update, StoryNote, Milestone, FailedGate, JiraSync, handEdit}
+func peoplesKinds() []Kind {
+	return []Kind{Decision, Blocker, Learning, Comment, Update, StoryNote, Milestone}
 }
+
+func kinds() []Kind { return append(peoplesKinds(), FailedGate, JiraSync, handEdit) }
 
 // Entry is one line of a log. It never changes.
 type Entry struct {

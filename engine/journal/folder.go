@@ -70,7 +70,7 @@ func (f *Folder) survey() (*survey, error) {
 		return nil, notPlain(f.dir)
 	case f.memo.Change != "" && !f.IsKnown():
 		return nil, fault.New("journal-file", "%s is the folder of an earlier Change of that name", f.dir).
-			WithHint("put it away: git tenon journal archive %s", text.Shell(f.memo.Change))
+			WithHint("put it away: git tenon journal archive %[1]s; or, if that Change is still active, git tenon journal save %[1]s and then delete the folder", text.Shell(f.memo.Change))
 	}
 	root, err := f.w.root.OpenRoot(f.dir)
 	if err != nil {

@@ -50,26 +50,6 @@ const (
 	Failed = "failed"
 )
 
-// Reached is a milestone with its time.
-type Reached struct {
-	Name string    `json:"name"`
-	Time time.Time `json:"time"`
-	Note string    `json:"note,omitempty"`
-}
-
-// RootCauseGate is the gate that a severe bug passes only with its investigation.
-const RootCauseGate = "root-cause-gate"
-
-// Milestones lists the milestones of a bug in their order.
-func Milestones() []string {
-	return []string{"reported", "investigation-started", "root-cause-found", "fix-deployed", "verified"}
-}
-
-// milestoneGates has, for each milestone, the gate that reaches it.
-func milestoneGates() []string {
-	return []string{"", "triage-gate", RootCauseGate, "deploy-gate", "verification-gate"}
-}
-
 // History reads the Change's visits, gates and milestones.
 func (j *Journal) History() (*History, error) { return j.history() }
 
@@ -130,44 +110,6 @@ func gatesOf(plan *workflow.Plan, step *workflow.Step, record *store.Record, ref
 
 // GateID is what leaving a step is called.
 func GateID(step *workflow.Step) string { return cmp.Or(step.GateID, step.ID+"-gate") }
-
-// milestones takes a bug's from its gates, unless somebody gave the time.
-func (j *Journal) milestones(gates []Gate) ([]Reached, error) {
-	entries, err := j.Entries(Milestone)
-	reached := []Reached{}
-	if j.c.Journal.Severity == "" && len(entries) == 0 {
-		return reached, err
-	}
-	for i, name := range Milestones() {
-		milestone := Reached{Name: name}
-		if i == 0 {
-			milestone.Time = j.c.Started.Time
-		}
-		for _, gate := range gates {
-			// An investigation starts once; a fix that is made again moves what follows.
-			if gate.Result == Passed && gate.GateID == milestoneGates()[i] && (i > 1 || milestone.Time.IsZero()) {
-				milestone.Time = gate.Timestamp
-			}
-		}
-		for _, entry := range entries {
-			if entry.Type == name {
-				milestone.Time, milestone.Note = entry.At, entry.Text
-			}
-		}
-		if !milestone.Time.IsZero() {
-			reached = append(reached, milestone)
-		}
-	}
-	return reached, err
-}
-
-// Resolution is the time in seconds from reported to verified, or nil before that.
-func (h *History) Resolution() *int64 {
-	if len(h.Milestones) == 0 || last(h.Milestones, 1)[0].Name != "verified" {
-		return nil
-	}
-	return new(seconds(h.Milestones[0].Time, last(h.Milestones, 1)[0].Time))
-}
 
 // Tally counts gates.
 type Tally struct {

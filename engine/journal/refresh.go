@@ -110,10 +110,10 @@ func isHeld(held map[string]error, name string) bool {
 // setStateAside keeps a copy of a state.json that somebody changed.
 func (f *Folder) setStateAside(s *survey, done *Refreshed) error {
 	edited, ok := s.edited[stateFile]
-	if !ok {
+	if !ok || hash(normalize(edited)) == f.memo.Files[stateFile].Hash {
 		return nil
 	}
-	if fresh, err := f.j.Render(stateFile); err != nil || fresh == edited {
+	if fresh, err := f.j.Render(stateFile); err != nil || fresh == normalize(edited) {
 		return err
 	}
 	aside := path.Join(f.dir, "state.edited-"+hash(edited)[:8]+".json")

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"encoding/json"
 	"time"
 
 	"git-tenon/engine/change"
@@ -96,6 +97,13 @@ func (j *Journal) stateJSON(limit int) (string, error) {
 		s.StatusUpdates = append(s.StatusUpdates, statusUpdate{Timestamp: e.Time, Type: e.Type, Status: e.Status, Summary: e.Text})
 	}
 	return string(change.Encode(s)), p.err
+}
+
+// Created reads from a state.json when its Change started. It is zero for any other file.
+func Created(file []byte) time.Time {
+	var s state
+	_ = json.Unmarshal(file, &s)
+	return s.Created
 }
 
 func (j *Journal) lastEvent() (change.Event, error) {

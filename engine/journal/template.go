@@ -10,6 +10,7 @@ import (
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/jira"
+	"git-tenon/engine/text"
 	"git-tenon/templates"
 )
 
@@ -31,7 +32,8 @@ func (d *Draft) template(project fs.FS, name string, values ...string) (string, 
 			continue
 		}
 		name := path.Join(at.dir, file)
-		info, err := fs.Stat(at.files, name)
+		// A link could lead to .git or to an ignored secret, which sync would then publish.
+		info, err := fs.Lstat(at.files, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -42,7 +44,7 @@ func (d *Draft) template(project fs.FS, name string, values ...string) (string, 
 		if err != nil {
 			return "", fault.New("invalid-template", "cannot read the template %s: %w", name, err).WithHint("make it a plain file, or remove it")
 		} else if data == nil || !utf8.Valid(data) {
-			return "", fault.New("invalid-template", "the template %s is not UTF-8 text of at most 1 MiB", name).WithHint("correct it, or remove it")
+			return "", fault.New("invalid-template", "the template %s is not a plain file with at most 1 MiB of UTF-8 text", name).WithHint("correct it, or remove it")
 		}
 		values = append(values, "{{change}}", inline(d.c.Name), "{{workflow}}", inline(d.c.Workflow), "{{title}}", inline(cmp.Or(d.c.Title, d.c.Name)))
 		return normalize(strings.NewReplacer(values...).Replace(string(data))), nil
@@ -50,9 +52,12 @@ func (d *Draft) template(project fs.FS, name string, values ...string) (string, 
 	return "", fault.New("invalid-template", "there is no template %s", file)
 }
 
-// Furnish creates those of a folder's first files that are missing. project has
-// the project's files, and may be nil.
+// Furnish stores those of an open folder's first files that are missing. project
+// has the project's files, and may be nil.
 func (d *Draft) Furnish(project fs.FS) error {
+	if !d.c.Journal.IsOpen() {
+		return nil
+	}
 	names := []string{ManifestFile, DecisionsFile}
 	if d.c.Journal.Severity != "" {
 		names = append(names, InvestigationFile)
@@ -62,7 +67,7 @@ func (d *Draft) Furnish(project fs.FS) error {
 			return err
 		}
 	}
-	return nil
+	return d.Commit("Fill the Journal")
 }
 
 // AddStory adds an entry for a story, and the story's file if it is new.
@@ -72,16 +77,28 @@ func (d *Draft) AddStory(project fs.FS, entry Entry, description string) (*Entry
 	})
 }
 
-// Import adds Jira's issues as stories.
+// Import stores Jira's issues as stories. A status that still waits to go to Jira
+// is the newer one, and stays.
 func (d *Draft) Import(project fs.FS, issues []jira.Issue) error {
+	queue, err := d.Queue()
+	if err != nil {
+		return err
+	}
+	waiting := map[string]bool{}
+	for _, item := range queue {
+		waiting[item.Story] = waiting[item.Story] || item.Kind == StoryNote
+	}
 	for _, issue := range issues {
 		if err := ValidateKey(issue.Key); err != nil {
 			return err
 		}
-		entry := Entry{Story: issue.Key, Title: issue.Title, Status: issue.Status, Assignee: issue.Assignee, Done: issue.Done, Imported: true}
+		entry := Entry{Story: issue.Key, Title: issue.Title, Assignee: issue.Assignee, Imported: true}
+		if !waiting[issue.Key] {
+			entry.Status, entry.Done = issue.Status, issue.Done
+		}
 		if _, err := d.AddStory(project, entry, issue.Description); err != nil {
 			return err
 		}
 	}
-	return nil
+	return d.Commit("Read " + text.Count(len(issues), "issue") + " from Jira")
 }
