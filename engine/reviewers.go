@@ -199,7 +199,7 @@ func (s *subject) unreviewed(reviewer workflow.Reviewer, stale []string) *Blocke
 		return blocker.WithCommand(turn.Hint)
 	}
 	return blocker.WithCommand(s.reportCommand(reviewer)).
-		WithHint(`have it review the work, then record that, adding --finding "<severity>: <text>" for each finding: %s`, s.reportCommand(reviewer))
+		WithHint(`have it review the work, then record that, with --finding "<severity>: <text>" in place of --clean for each finding: %s`, s.reportCommand(reviewer))
 }
 
 func (s *subject) objection(reviewer workflow.Reviewer, report *change.Report) *Blocker {
@@ -213,7 +213,7 @@ func (s *subject) objection(reviewer workflow.Reviewer, report *change.Report) *
 }
 
 func (s *subject) reportCommand(reviewer workflow.Reviewer) string {
-	command := s.Command("review report", reviewer.Agent)
+	command := s.Command("review report", reviewer.Agent) + " --clean"
 	if change.HostFits(reviewer, "") {
 		return command
 	}

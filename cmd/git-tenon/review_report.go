@@ -15,13 +15,13 @@ import (
 func reportReviewCommand() command {
 	return command{
 		name: "review report", args: "[<change>] <agent>", summary: "Record a reviewer's findings on the committed work",
-		about: "A severity is critical, high, medium or low. With no findings the review is clean.\n" +
+		about: "A severity is critical, high, medium or low. A review with no findings is --clean.\n" +
 			`Without a flag, JSON piped in is read: {"findings": [{"severity", "message", "path", "line"}]}.`,
 		example: `review report security --finding "high: the token is logged"`,
 		setup: func(flags *pflag.FlagSet) action {
 			written := flags.StringArray("finding", nil, "a finding, as `severity:text`; give it once for each")
 			file := flags.String("file", "", "read findings as JSON from this `file`, or from standard input for -")
-			clean := flags.Bool("clean", false, "there are no findings; do not read standard input")
+			clean := flags.Bool("clean", false, "there are no findings")
 			host := flags.String("host", "", "the agent `host` that ran the reviewer")
 			return reporting(func(c *call, e *engine.Engine) (_ *engine.Reported, err error) {
 				opts := engine.ReviewerOptions{Change: c.change, Agent: c.arg(0), Host: *host}
@@ -30,7 +30,10 @@ func reportReviewCommand() command {
 					err = fault.New("usage", "--clean says that there are no findings, and some were given").WithHint("leave out --clean")
 				case flags.Changed("file"):
 					opts.Findings, err = c.readFindings(*file)
-				case !*clean && !given && !isTerminal(c.stdin):
+				case *clean || given:
+				case isTerminal(c.stdin):
+					err = finding.ErrEmpty()
+				default:
 					opts.Findings, err = finding.Read(c.stdin)
 				}
 				if err != nil {
@@ -55,11 +58,7 @@ func (c *call) readFindings(name string) ([]finding.Finding, error) {
 		defer file.Close()
 		from = file
 	}
-	found, err := finding.Read(from)
-	if err == nil && found == nil {
-		return nil, fault.New("invalid-findings", "the report is empty, as if the reviewer had failed").WithHint("a clean review is [] in JSON, or --clean")
-	}
-	return found, err
+	return finding.Read(from)
 }
 
 func showReported(c *call, report *engine.Reported) {

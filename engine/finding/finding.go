@@ -32,8 +32,13 @@ func Parse(written string) Finding {
 	return Finding{Severity: severity, Message: message}
 }
 
-// Read reads JSON: a list of findings, or an object with that list under
-// "findings". For nothing but white space it returns nil, and else never.
+// ErrEmpty refuses a report that says nothing, which is what a reviewer that failed leaves.
+func ErrEmpty() error {
+	return fault.New("invalid-findings", "the report is empty, so nothing is recorded").
+		WithHint(`give --finding "<severity>: <text>" for each finding, or JSON; a review that found nothing is --clean, or []`)
+}
+
+// Read reads JSON: a list of findings, or an object with that list under "findings".
 func Read(r io.Reader) ([]Finding, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 	if err != nil {
@@ -43,7 +48,7 @@ func Read(r io.Reader) ([]Finding, error) {
 		return nil, fault.New("too-large", "the findings are longer than the limit of 1 MiB").WithHint("report the gravest ones")
 	}
 	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) == 0 {
-		return nil, nil
+		return nil, ErrEmpty()
 	}
 	var report struct {
 		Findings []Finding `json:"findings"`
