@@ -21,7 +21,7 @@ import (
 
 // The tools that matter before and after a call, as a hook's matcher lists them.
 const (
-	ToolsBefore = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Skill|Agent|Task"
+	ToolsBefore = "Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|Skill|Agent|Task"
 	ToolsAfter  = "Edit|MultiEdit|Write|NotebookEdit|Skill|Read"
 )
 
@@ -51,6 +51,10 @@ func (h *hook) input(tools string) (*toolInput, error) {
 	switch h.Tool {
 	case "Bash", "PowerShell":
 		in.target = in.Command
+	case "Monitor":
+		if in.target = in.Command; in.target == "" {
+			return nil, nil // it can watch without a command
+		}
 	case "Skill":
 		in.target = in.Skill
 	case "Agent", "Task":
@@ -70,7 +74,7 @@ func (h *hook) beforeTool() error {
 		return err
 	}
 	switch h.Tool {
-	case "Bash", "PowerShell":
+	case "Bash", "PowerShell", "Monitor":
 		return h.checkCommand(in.target)
 	case "Skill", "Agent", "Task":
 		return h.onCall((*engine.Engine).CheckCall, engine.Call{Name: in.target, Agent: h.Tool != "Skill"})

@@ -30,14 +30,26 @@ type group struct {
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
+	// Timeout is in seconds.
+	Timeout int `json:"timeout,omitempty"`
 }
 
-type subscription struct{ event, matcher string }
+type subscription struct {
+	event, matcher string
+	timeout        int
+}
 
 func subscriptions() []subscription {
 	return []subscription{
-		{agent.SessionStart, ""}, {agent.PreToolUse, agent.ToolsBefore}, {agent.PostToolUse, agent.ToolsAfter},
-		{agent.TypedCommand, ""}, {agent.SubagentStart, ""}, {agent.SubagentStop, ""}, {agent.SessionEnd, ""},
+		{event: agent.SessionStart},
+		{event: agent.PreToolUse, matcher: agent.ToolsBefore},
+		{event: agent.PostToolUse, matcher: agent.ToolsAfter},
+		{event: agent.TypedCommand},
+		{event: agent.SubagentStart},
+		{event: agent.SubagentStop},
+		// This event alone gets only 1.5 s by default, and a skill that is never ended
+		// would be credited with whatever anyone writes next.
+		{event: agent.SessionEnd, timeout: 30},
 	}
 }
 
@@ -136,7 +148,7 @@ func addHooks(old string) (string, error) {
 		if slices.ContainsFunc(groups.Elements, func(group hujson.Value) bool { return slices.ContainsFunc(handlersOf(group).Elements, isOurs) }) {
 			continue
 		}
-		if err := s.addGroup(groups, group{Matcher: wanted.matcher, Hooks: []handler{{Type: "command", Command: hookCommand}}}); err != nil {
+		if err := s.addGroup(groups, group{Matcher: wanted.matcher, Hooks: []handler{{Type: "command", Command: hookCommand, Timeout: wanted.timeout}}}); err != nil {
 			return "", err
 		}
 	}
@@ -168,7 +180,7 @@ func handlersOf(group hujson.Value) *hujson.Array {
 }
 
 func isOurs(value hujson.Value) bool {
-	var h handler
+	var h struct{ Command string }
 	return json.Unmarshal(value.Pack(), &h) == nil && (h.Command == hookCommand || h.Command == "git tenon hook agent")
 }
 
