@@ -39,8 +39,8 @@ func (v validator) catalog() {
 			}
 		}
 	}
-	v.level(&v.c.Levels.Changed)
-	v.level(&v.c.Levels.Full)
+	v.level(Changed, &v.c.Levels.Changed)
+	v.level(Full, &v.c.Levels.Full)
 	plan := &v.c.Levels.Plan
 	v.classes(plan.Required)
 	for _, key := range []struct {
@@ -176,12 +176,16 @@ func isLoopback(address string) bool {
 	return u.Hostname() == "localhost" || ip.IsLoopback()
 }
 
-func (v validator) level(l *Level) {
+func (v validator) level(name string, l *Level) {
 	v.classes(l.Required)
 	v.classes(l.Touched)
-	measures := func(s Suite) bool { return s.Coverage.Format != "" && s.Kind != Custom }
+	filled := v.c.Level(name)
+	measures := func(s Suite) bool {
+		runs := s.Kind.In(filled.Required) || s.Kind.In(filled.Touched) || name == Full && s.Kind.Class() == Unit
+		return runs && !v.c.Exempts(s.Kind) && s.Coverage.Format != ""
+	}
 	if l.Coverage != (Floors{}) && !slices.ContainsFunc(v.c.Suites, measures) {
-		v.Errorf(&l.Coverage, "no suite measures coverage; give one the key coverage, or remove these floors")
+		v.Errorf(&l.Coverage, "no suite that the level %s runs measures coverage; give one the key coverage, or remove these floors", name)
 	}
 }
 
