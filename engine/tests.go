@@ -67,7 +67,11 @@ func (s *subject) judgeTests(all bool) (t *testing, err error) {
 const codeCatalogInvalid = "test-catalog-invalid"
 
 func (s *subject) missingCatalog(cause error) *Blocker {
-	blocker := guard.Block(catalog.CodeMissing, "%s", cause).WithCommand("git tenon test init")
+	blocker := guard.Block(catalog.CodeMissing, "%s", cause)
+	if slices.ContainsFunc(allGuards(s.CurrentStep()), func(spec guard.Spec) bool { return spec.Type == "build-head-unchanged" }) {
+		return blocker.WithHint("the build is frozen and takes no new file: send the Change back, as %s shows, then run git tenon test init", s.Command("status"))
+	}
+	blocker.WithCommand("git tenon test init")
 	if s.isCheckedOut() {
 		if name := catalog.Find(os.DirFS(s.e.repo.WorkTree)); name != "" {
 			blocker.WithCommand(s.e.commitCommand(name, commitCatalog))
