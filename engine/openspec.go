@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -31,7 +30,7 @@ func (e *Engine) startOpenSpec(c *store.Change) ([]string, error) {
 		return nil, nil
 	}
 	tasks := path.Join(openspec.Folder(c.Name), openspec.TasksFile)
-	if wrote, err := openspec.Tree(e.repo.WorkTree).Create(tasks, openspec.Skeleton(c.Plan)); !wrote || err != nil {
+	if wrote, err := openspec.Tree(e.repo.WorkTree).Create(tasks, []byte(openspec.Skeleton)); !wrote || err != nil {
 		return nil, err
 	}
 	return []string{"wrote " + tasks + "; commit it with this Change's other documents"}, nil
@@ -94,7 +93,7 @@ func (e *Engine) openSpecWrote(c *store.Change) (func(delta.File) bool, error) {
 			}
 			// A skeleton that nobody committed moves with the rest.
 			data, err := e.repo.Blob(file.Blob)
-			return err == nil && bytes.Equal(data, openspec.Skeleton(c.Plan))
+			return err == nil && string(data) == openspec.Skeleton
 		})
 	}, err
 }

@@ -1,6 +1,6 @@
 // Package openspec owns a Change's folder of OpenSpec documents in a working
 // tree: where it lies, how it starts and how it moves. It never touches git, and
-// may import fault, text and workflow.
+// may import fault and text.
 package openspec
 
 import (
@@ -14,7 +14,6 @@ import (
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
-	"git-tenon/engine/workflow"
 )
 
 // Where OpenSpec keeps things, from the top of a working tree.
@@ -49,17 +48,9 @@ func CheckName(name string) error {
 		WithHint("choose another name, such as add-csv-export")
 }
 
-// Skeleton is the first tasks.md: a heading for each step with work in it.
-func Skeleton(plan *workflow.Plan) []byte {
-	out := []byte("# Tasks\n")
-	for _, step := range plan.Steps {
-		if step.Prompt != "" || step.Test != "" || step.Gate == workflow.GateReview ||
-			len(step.Transitions)+len(step.Guards)+len(step.Skills)+len(step.Executors)+len(step.Reviewers)+len(step.Tests) > 0 {
-			out = append(out, "\n## "+text.Line(step.Label)+"\n"...)
-		}
-	}
-	return out
-}
+// Skeleton is the first tasks.md. It has no heading for a step: with one,
+// tasks-through-step would pass over the boxes under OpenSpec's usual headings.
+const Skeleton = "# Tasks\n\n<!-- One check box a task. A task for after the build goes under a heading with its step's name. -->\n"
 
 // Tree is the top of a working tree. Its methods take paths with slashes and go
 // through no symbolic link, as git would not see what they wrote there.
