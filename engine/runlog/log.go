@@ -21,16 +21,24 @@ type Log struct {
 	mu   sync.Mutex
 	file *os.File
 	size int64
+	// midLine says that the last write did not end its line.
+	midLine bool
 }
 
 func (l *Log) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	return l.write(p)
+}
+
+func (l *Log) write(p []byte) (int, error) {
 	if err := l.makeRoom(); err != nil {
 		return 0, err
 	}
 	n, err := l.file.Write(p)
-	l.size += int64(n)
+	if l.size += int64(n); n > 0 {
+		l.midLine = p[n-1] != '\n'
+	}
 	return n, err
 }
 
@@ -60,7 +68,13 @@ func (l *Log) makeRoom() error {
 
 // Printf adds a line of the runner's own.
 func (l *Log) Printf(format string, args ...any) {
-	fmt.Fprintf(l, "[tenon %s] %s\n", time.Now().UTC().Format(time.RFC3339), fmt.Sprintf(format, args...))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	line := fmt.Sprintf("[tenon %s] %s\n", time.Now().UTC().Format(time.RFC3339), fmt.Sprintf(format, args...))
+	if l.midLine {
+		line = "\n" + line
+	}
+	_, _ = l.write([]byte(line)) // a log that cannot be written stops no run
 }
 
 func (l *Log) close() {

@@ -50,4 +50,7 @@ func TestALogKeepsItsEnd(t *testing.T) {
 	if err != nil || len(log) < maxFile || len(log) > 2*maxFile+len(chunk) || !strings.HasSuffix(log, "the end\n") {
 		t.Errorf("%d bytes are kept, %v", len(log), err)
 	}
+	if strings.Contains(log, "x[tenon") {
+		t.Error("a note of the runner's does not start its line")
+	}
 }
