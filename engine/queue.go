@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
 
@@ -22,6 +23,7 @@ type Enqueued struct {
 	// Reason is the code of Error, which is set on a refusal.
 	Reason string       `json:"reason,omitempty"`
 	Error  *fault.Error `json:"error,omitempty"`
+	Notice string       `json:"notice,omitempty"`
 }
 
 // Exit is the exit status that the answer deserves.
@@ -47,7 +49,12 @@ func (e *Engine) Enqueue(name string) (Enqueued, error) {
 	if fault.Is(err, change.CodeNotEligible) {
 		return Enqueued{Change: c.Name, Reason: change.CodeNotEligible, Error: Explain(err)}, nil
 	}
-	return Enqueued{Change: c.Name, Queued: true}, err
+	queued := Enqueued{Change: c.Name, Queued: true}
+	if c.Branch == e.repo.Branch && c.Branch != c.Base {
+		queued.Notice = fmt.Sprintf("while %s is checked out here, a runner in this clone moves the Change to branch afk/%s, "+
+			"without what is uncommitted; to keep the branch, switch away first", c.Branch, c.Name)
+	}
+	return queued, err
 }
 
 // Dequeue takes a Change back from the runners, which stop any agent at work on it.

@@ -8,6 +8,7 @@ import (
 	"git-tenon/engine/runlog"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
+	"git-tenon/gitstate"
 )
 
 // QueueStatus is how a Change stands with the runners. What it says of a run is
@@ -143,9 +144,28 @@ func (s *subject) awaited() (*Blocker, error) {
 	if approved, err := s.approvedEvent(); approved != "" || err != nil {
 		return nil, err
 	}
-	return &Blocker{
-		Message: "waiting for a person to review step " + s.Step, Hint: s.reviewCommand("acknowledge", s.Visit.Requests[0].Event),
-	}, nil
+	request := s.Visit.Requests[len(s.Visit.Requests)-1]
+	wait := &Blocker{Message: "waiting for a person to review step " + s.Step, Hint: s.reviewCommand("acknowledge", request.Event)}
+	switch behind, err := s.isBehind(s.Seen.Tip); {
+	case err != nil:
+		return nil, err
+	case behind:
+		wait.Message += "; pull branch " + s.branch + " first, as this clone's lacks some of the work"
+	case len(s.Visit.Approvals) > 0:
+		wait.Message += " again, as the work is not what was approved"
+	}
+	return wait, nil
+}
+
+// isBehind reports whether the branch has yet to reach a commit that the state names.
+func (s *subject) isBehind(commit string) (bool, error) {
+	if commit == string(s.source.Tip) {
+		return false, nil
+	}
+	if have, err := s.e.hasCommit(commit); !have || err != nil || s.gone {
+		return !have, err
+	}
+	return s.e.repo.IsAncestor(s.source.Tip, gitstate.ID(commit))
 }
 
 // approvedEvent is the way out, forward or back, that a person last opened, or "".

@@ -42,6 +42,9 @@ func showEnqueued(c *call, answer engine.Enqueued) {
 		return
 	}
 	c.out.line("%s is queued for unattended work.", c.out.bold(answer.Change))
+	if answer.Notice != "" {
+		c.msg.notices(answer.Notice)
+	}
 	c.out.next([]string{"git tenon afk run"})
 }
 

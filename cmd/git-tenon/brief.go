@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -119,7 +120,7 @@ func showBrief(c *call) error {
 		c.out.heading("Settings")
 		c.out.block("  ", settings)
 		c.out.heading("Prompt")
-		c.out.block("  ", b.Body)
+		c.out.block("  ", cmp.Or(strings.TrimSpace(b.Body), "The body is empty, so the built-in prompt applies. git tenon brief render prints it."))
 	})
 }
 

@@ -122,7 +122,7 @@ func (j *job) refusedByGit(err error) ([]engine.Blocker, error) {
 		return nil, err
 	}
 	return []engine.Blocker{{
-		Code: "commit-refused", Message: "the commit was refused\n" + text.Cut(refusal.Error(), 8000),
+		Code: "commit-refused", Message: "the commit was refused:\n" + text.Cut(refusal.Error(), 8000),
 		Hint: "your files are still there; correct them",
 	}}, nil
 }

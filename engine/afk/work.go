@@ -37,7 +37,7 @@ func (j *job) work() error {
 				return err
 			}
 		}
-		if err := j.visit(turns, j.needsTurn(arrived)); err != nil {
+		if err := j.visit(turns, j.needsTurn()); err != nil {
 			return err
 		}
 		j.endSession()
@@ -45,11 +45,13 @@ func (j *job) work() error {
 }
 
 // needsTurn says whether the agent has anything to do before the guards are asked.
-func (j *job) needsTurn(arrived bool) bool {
+// In a bare step for reviewing or ending, a turn could only spoil finished work, whoever
+// brought the Change there. But a step in which it was queued is meant to be worked on.
+func (j *job) needsTurn() bool {
 	c, step := j.change, j.change.CurrentStep()
 	asksNothing := step.Prompt == "" && len(step.Skills)+len(step.Executors) == 0 &&
 		(step.Gate == workflow.GateReview || c.Plan.IsFinal(step))
-	return c.Approved == "" && j.run.Judged != c.Visit.ID && (!arrived || !asksNothing)
+	return c.Approved == "" && j.run.Judged != c.Visit.ID && (c.Queue.Visit == c.Visit.ID || !asksNothing)
 }
 
 // visit alternates turns and judging until the step is left or a review is requested.
@@ -66,7 +68,7 @@ func (j *job) visit(turns map[string]int, due bool) error {
 				return err
 			}
 			// The agent can move the Change on by itself.
-			if err := j.look(j.there); err != nil || j.change.Visit.ID != visit || !j.change.Queue.Queued {
+			if err := j.look(j.there); err != nil || j.change.Visit.ID != visit || !j.change.Queue.Queued || j.askedToTurnBack() {
 				return err
 			}
 		}
@@ -87,6 +89,15 @@ func (j *job) visit(turns map[string]int, due bool) error {
 	}
 }
 
+// askedToTurnBack reports whether a person has been asked for a way out that is not forward.
+func (j *job) askedToTurnBack() bool {
+	c := j.change
+	forward := c.Plan.Forward(c.CurrentStep())
+	return c.Awaited != nil && slices.ContainsFunc(c.Visit.Requests, func(request change.Review) bool {
+		return !slices.ContainsFunc(forward, func(edge workflow.Transition) bool { return edge.Event == request.Event })
+	})
+}
+
 const codeChoice = "ambiguous-event"
 
 // needsPerson knows the blockers on which another turn would be wasted.
@@ -99,8 +110,7 @@ func (j *job) mayTurn(taken int, unmet []engine.Blocker) error {
 	if taken >= limits.MaxTurns || taken > 0 && !limits.ContinuationTurns {
 		why := ""
 		if len(unmet) > 0 {
-			first, _, _ := strings.Cut(unmet[0].Message, "\n")
-			why = ": " + text.Cut(first, 300)
+			why = ": " + text.Cut(strings.Join(strings.Fields(unmet[0].Message), " "), 300)
 		}
 		return fault.New(codeMaxTurns, "step %s is not done after %s%s", j.change.Step, text.Count(taken, "turn"), why)
 	}
@@ -162,7 +172,7 @@ func (j *job) transition(event string) error {
 		j.run.Log.Printf("%s", notice)
 	}
 	if moved.State == change.Active {
-		j.tell(runlog.Running, fmt.Sprintf("passed, and went on to %s", moved.Step.ID))
+		j.tell(runlog.Running, fmt.Sprintf("took %s, and is in %s", event, moved.Step.ID))
 	}
 	return nil
 }

@@ -5,6 +5,10 @@ import (
 	"strings"
 )
 
+// unattended corrects a step's instructions, which are written for someone who can use git.
+const unattended = "This run is unattended. When you stop, the runner commits your files, runs the tests and moves the Change on. " +
+	"You need not commit, push, advance or finish."
+
 // Prompt is the rendered body, followed by whatever it left out of the step's
 // instructions, inputs and blockers. An agent so gets them from any Brief, also
 // from one written for another tool.
@@ -16,7 +20,7 @@ func (b *Brief) Prompt(vars Vars) (string, error) {
 	lacks := func(s string) bool { return !strings.Contains(body, strings.TrimSpace(s)) }
 	var more strings.Builder
 	if lacks(vars.Step.Prompt) {
-		fmt.Fprintf(&more, "\n## Step %s\n\n%s\n", vars.Step.ID, strings.TrimSpace(vars.Step.Prompt))
+		fmt.Fprintf(&more, "\n## Step %s\n\n%s\n\n%s\n", vars.Step.ID, strings.TrimSpace(vars.Step.Prompt), unattended)
 	}
 	for _, input := range vars.Inputs {
 		if lacks(input.Content) {

@@ -14,7 +14,7 @@ import (
 )
 
 // defaultBody is the prompt of a Brief that has only settings; [Brief.Prompt] adds the rest.
-const defaultBody = `Work on {{ change }}{% if issue.title %}: {{ issue.title }}{% endif %}. The step is {{ step }}.
+const defaultBody = `Work on {{ change }}{% if issue.title and issue.title != change.name %}: {{ issue.title }}{% endif %}. The step is {{ step }}.
 {{ issue.description }}`
 
 // Render fills in the body. Values are data: Liquid inside them is not evaluated.

@@ -12,6 +12,8 @@ type Queue struct {
 	Queued bool `json:"queued,omitempty"`
 	// Since is when it was last queued, which decides the order of work.
 	Since Stamp `json:"since,omitzero" merge:"either"`
+	// Visit is the id of the visit in which that was.
+	Visit string `json:"visit,omitempty" merge:"either"`
 	// Failure is the code of what made a runner give up, until the Change is queued again.
 	Failure string `json:"failure,omitempty" merge:"either"`
 	// Issue is the key of the tracker's issue that the Change was started for.
@@ -39,7 +41,7 @@ func (p *Enqueue) apply(f fold) error {
 		return fault.New(CodeNotEligible, "the Track of %s does not allow unattended work", f.Name).
 			WithHint("start the Change on a Track with automation.eligible; git tenon tracks list shows them").WithExit(fault.Refused)
 	}
-	f.Queue = Queue{Queued: true, Since: f.event.Stamp, Issue: cmp.Or(p.Issue, f.Queue.Issue)}
+	f.Queue = Queue{Queued: true, Since: f.event.Stamp, Visit: f.Visit.ID, Issue: cmp.Or(p.Issue, f.Queue.Issue)}
 	return cmp.Or(f.RequireActive(), validateWord("the issue", p.Issue))
 }
 
