@@ -61,6 +61,8 @@ func (d Divergence) Join(plan *workflow.Plan, keep Side, trees TreeMerger) (*Sta
 		j.bases = append(j.bases, base.Clone())
 	}
 	j.agreeOnProgress()
+	j.keepFailures(func(s *State) map[string]TestRun { return s.Tests.Suites })
+	j.keepFailures(func(s *State) map[string]TestRun { return s.Tests.Steps })
 
 	bases := make([]reflect.Value, len(j.bases))
 	for i, base := range j.bases {

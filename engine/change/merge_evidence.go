@@ -126,3 +126,15 @@ func (x exit) testRun(id string, runs func(*State) *map[string]TestRun) {
 		copyKey(runs(lost), *runs(kept), id)
 	}
 }
+
+// keepFailures lets their new failure win over our run on the same content.
+// Neither knew of the other, so a pass does not answer it.
+func (j *joiner) keepFailures(runs func(*State) map[string]TestRun) {
+	ours := runs(j.ours.State)
+	for id, theirs := range runs(j.theirs.State) {
+		isNew := slices.ContainsFunc(j.bases, func(base *State) bool { return !same(reflect.ValueOf(runs(base)[id]), reflect.ValueOf(theirs)) })
+		if isNew && theirs.Failed && ours[id].Content == theirs.Content {
+			ours[id] = theirs
+		}
+	}
+}

@@ -52,7 +52,7 @@ func (j *joiner) value(path, tag string, bases []reflect.Value, ours, theirs ref
 
 // isComposite is false of the structs whose fields only make sense together.
 func isComposite(t reflect.Type) bool {
-	whole := []reflect.Type{reflect.TypeFor[Mark](), reflect.TypeFor[Stamp](), reflect.TypeFor[time.Time]()}
+	whole := []reflect.Type{reflect.TypeFor[Mark](), reflect.TypeFor[Stamp](), reflect.TypeFor[FiledReport](), reflect.TypeFor[time.Time]()}
 	return t.Kind() == reflect.Struct && !slices.Contains(whole, t)
 }
 

@@ -44,3 +44,35 @@ func TestJoinNeedsAllBasesToAgree(t *testing.T) {
 		t.Errorf("each side kept another base's title, and the conflicts are %v", conflicts)
 	}
 }
+
+func TestJoinKeepsAConcurrentFailure(t *testing.T) {
+	ran := func(content, result string) State {
+		runs := map[string]TestRun{"unit": {Content: content, Result: result, Failed: result == "failed"}}
+		return State{Tests: Tests{Suites: runs, Steps: runs}}
+	}
+	for _, c := range []struct {
+		ours, theirs, base State
+		want               string
+	}{
+		{ran("a", "passed"), ran("a", "failed"), State{}, "failed"},
+		{ran("a", "failed"), ran("a", "passed"), State{}, "failed"},
+		{ran("b", "passed"), ran("a", "failed"), State{}, "passed"},
+		{ran("a", "passed"), ran("a", "failed"), ran("a", "failed"), "passed"},
+	} {
+		merged, conflicts := joinStates(c.ours, c.theirs, c.base)
+		if tests := merged.Tests; tests.Suites["unit"].Result != c.want || tests.Steps["unit"].Result != c.want || len(conflicts) > 0 {
+			t.Errorf("%+v gave %+v and the conflicts %v", c, tests, conflicts)
+		}
+	}
+}
+
+func TestJoinTakesAReportWhole(t *testing.T) {
+	reported := func(actor, work, findings string) (s State) {
+		s.Visit.Skills.Reports = map[string]FiledReport{"security": {Stamp{Actor: actor}, Report{Work: Mark{Tip: work}, Findings: findings}}}
+		return s
+	}
+	merged, conflicts := joinStates(reported("ann", "new", "some"), reported("bob", "old", "none"), reported("ann", "old", "some"))
+	if got := merged.Visit.Skills.Reports["security"]; got.Work.Tip != "old" || got.Findings != "none" || len(conflicts) != 1 {
+		t.Errorf("got %+v with the conflicts %v", got, conflicts)
+	}
+}
