@@ -85,6 +85,9 @@ func (e *Engine) changesOfPush(push Push, subjects []*subject) ([]*store.Change,
 	for _, s := range subjects {
 		changes = append(changes, s.Change)
 	}
+	if len(push.Refs) == 0 {
+		return e.changeOfIdlePush(push.Remote)
+	}
 	for _, ref := range push.Refs {
 		branch, isBranch := strings.CutPrefix(ref.Remote, gitstate.BranchPrefix)
 		if !isBranch || ref.New == "" || slices.ContainsFunc(subjects, func(s *subject) bool { return s.source.Tip == ref.New }) {
@@ -105,6 +108,26 @@ func (e *Engine) changesOfPush(push Push, subjects []*subject) ([]*store.Change,
 		done[store.Ref(c.Key)] = true
 		return skip
 	}), nil
+}
+
+// changeOfIdlePush serves a push with no commit to send, as after an approval or a
+// step's exit. git then names no ref, so the current branch is taken to be meant,
+// if the remote has it as it is.
+func (e *Engine) changeOfIdlePush(remote string) ([]*store.Change, error) {
+	branch := e.repo.Branch
+	theirs := gitstate.TrackingRef(remote, branch)
+	if !gitstate.ValidRef(theirs) {
+		return nil, nil
+	}
+	tips, err := e.repo.Commits("HEAD", theirs)
+	if err != nil || tips[1] == "" || tips[0] != tips[1] {
+		return nil, err
+	}
+	c, err := e.store.Current(branch)
+	if c == nil {
+		return nil, err
+	}
+	return []*store.Change{c}, err
 }
 
 // unpublished goes by the tracking refs, and so asks no remote.
