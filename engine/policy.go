@@ -11,6 +11,7 @@ import (
 	"git-tenon/engine/fault"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/project"
+	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
 	"git-tenon/gitstate"
@@ -41,6 +42,11 @@ func (e *Engine) policyTip(branch string) (gitstate.ID, error) {
 	return remote, nil
 }
 
+// usualTrunks are the names that the default branch is guessed from, where no HEAD names it.
+func usualTrunks(config gitstate.Config) []string {
+	return []string{config.Get("init.defaultbranch"), "main", "master", "trunk"}
+}
+
 // mayHavePolicy looks for a word in the configuration of every branch that could
 // be the default one. It starts no process and parses nothing, so that projects
 // without such a policy do not pay for it.
@@ -50,7 +56,7 @@ func (e *Engine) mayHavePolicy(word string) (bool, error) {
 		return false, err
 	}
 	var revs []string
-	for _, name := range []string{"HEAD", config.Get("init.defaultbranch"), "main", "master", "trunk"} {
+	for _, name := range append(usualTrunks(config), "HEAD") {
 		refs, err := e.repo.BranchRefs(name)
 		if err != nil {
 			return false, err
@@ -110,17 +116,52 @@ func (e *Engine) judgeUncoveredCommit(source delta.Source) ([]Verdict, error) {
 		return nil, err
 	}
 	free, hint := allowance{exempt: rules.Exempts()}, "start one, then commit again: git tenon init <change>"
+	files := delta.FilesOf(staged)
+	if err := e.allowArchives(&free, files); err != nil {
+		return nil, err
+	}
+	if files = free.rest(files); len(files) == 0 {
+		return nil, nil
+	}
 	last, err := e.store.Current(branch)
 	if err == nil && last != nil && last.Status == change.Finished {
 		hint += "; or go on with the last: git tenon task reopen " + text.Shell(last.Name)
-		err = free.addFinishing(e, last)
+		files, err = e.newSinceFinish(last, source, files)
 	}
-	paths := delta.Paths(free.rest(delta.FilesOf(staged)))
-	if err != nil || len(paths) == 0 {
+	if err != nil || len(files) == 0 {
 		return nil, err
 	}
-	blocker := guard.Block(codeChangeRequired, "branch %s needs a Change for %s", branch, text.Paths(paths)).WithHint("%s", hint)
+	blocker := guard.Block(codeChangeRequired, "branch %s needs a Change for %s", branch, text.Paths(delta.Paths(files))).WithHint("%s", hint)
 	return []Verdict{{Blockers: []Blocker{*blocker}}}, nil
+}
+
+// newSinceFinish leaves out of staged files those that only commit a finished
+// Change's work again, as squashing it does, and what finishing it wrote.
+func (e *Engine) newSinceFinish(c *store.Change, source delta.Source, staged []delta.File) ([]delta.File, error) {
+	var free allowance
+	if err := free.addFinishing(e, c); err != nil {
+		return nil, err
+	}
+	final, err := e.store.Snapshot(c.Final)
+	if err != nil {
+		return nil, err
+	}
+	base, err := e.policyTip(e.repo.Branch)
+	if err != nil {
+		return nil, err
+	}
+	work, err := delta.Measure(e.repo, delta.Scope{Bases: []gitstate.ID{base}}, source, delta.ContentOf(e.repo, source))
+	if err != nil {
+		return nil, err
+	}
+	differences, err := work.Differences(final)
+	differs := map[text.RawPath]bool{}
+	for _, file := range differences {
+		differs[file.Path] = true
+	}
+	return slices.DeleteFunc(free.rest(staged), func(file delta.File) bool {
+		return final.Entry(string(file.Path)) != nil && !differs[file.Path]
+	}), err
 }
 
 const codeChangeRequired = "change-required"

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"git-tenon/engine/fault"
@@ -95,8 +96,11 @@ func (e *Engine) goesForward(update gitstate.RefUpdate) (bool, error) {
 
 func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states map[string]gitstate.ID) ([]Unmet, error) {
 	trunk, err := e.repo.DefaultBranch()
-	if err != nil || trunk == "" {
-		return nil, err // the first push has nothing to be measured against
+	if err != nil {
+		return nil, err
+	}
+	if refusal, err := e.requireSureTrunk(trunk, branch, update); refusal != nil || err != nil || trunk == "" {
+		return findingsOf(refusal), err // the first push has nothing to be measured against
 	}
 	v := &verifier{e: e, base: update.Old, head: update.New, states: states}
 	if branch != trunk {
@@ -126,4 +130,21 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 		return nil, err
 	}
 	return report.Blockers, nil
+}
+
+// requireSureTrunk keeps the gate shut where HEAD names no branch, as after git init
+// --bare with another default name. With no default branch nothing would ever be
+// verified, and a guessed one could be displaced by pushing a likelier name.
+func (e *Engine) requireSureTrunk(trunk, branch string, update gitstate.RefUpdate) (*fault.Error, error) {
+	const hint = "name the default branch on the server: git symbolic-ref HEAD refs/heads/%s"
+	config, err := e.repo.Config()
+	switch {
+	case err != nil:
+		return nil, err
+	case trunk == "" && update.Old != "":
+		return cannotVerify("this server has no default branch, as its HEAD names none that exists").WithHint(hint, "<branch>"), nil
+	case trunk != "" && trunk != e.repo.Branch && update.Old == "" && slices.Contains(append(usualTrunks(config), e.repo.Branch), branch):
+		return fault.New("protected-branch", "branch %s could take the place of %s as the default branch", branch, trunk).WithHint(hint, text.Shell(trunk)), nil
+	}
+	return nil, nil
 }

@@ -203,7 +203,7 @@ func (a *audit) judgeOpen(all []*audit) error {
 	// The parent of a stacked Change is beneath it, wherever a rebase has put them.
 	var beneath []gitstate.ID
 	for _, parent := range all {
-		if parent != a && parent.end != "" && parent.Branch == a.Base && a.Base != a.Branch {
+		if parent != a && !parent.absent && parent.end != "" && parent.Branch == a.Base && a.Base != a.Branch {
 			beneath = append(beneath, parent.end)
 		}
 	}

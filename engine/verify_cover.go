@@ -3,10 +3,8 @@ package engine
 import (
 	"slices"
 
-	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
-	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 	"git-tenon/gitstate"
 )
@@ -15,35 +13,6 @@ const (
 	codeUncovered   = "uncovered-commits"
 	codeAfterFinish = "changed-after-finish"
 )
-
-// allowance is what may change without a visit that answers for it.
-type allowance struct {
-	exempt    func(path string) bool
-	finishing []func(delta.File) bool
-}
-
-// addFinishing allows what finishing a Change writes, if it has finished.
-func (a *allowance) addFinishing(e *Engine, c *store.Change) error {
-	if c.Status != change.Finished {
-		return nil
-	}
-	for _, effect := range []func(*store.Change) (func(delta.File) bool, error){e.openSpecWrote, e.journalWrote} {
-		wrote, err := effect(c)
-		if err != nil {
-			return err
-		}
-		a.finishing = append(a.finishing, wrote)
-	}
-	return nil
-}
-
-func (a *allowance) allows(file delta.File) bool {
-	return a.exempt != nil && a.exempt(string(file.Path)) ||
-		slices.ContainsFunc(a.finishing, func(wrote func(delta.File) bool) bool { return wrote(file) })
-}
-
-// rest leaves of files those that need a visit.
-func (a *allowance) rest(files []delta.File) []delta.File { return slices.DeleteFunc(files, a.allows) }
 
 // stretch is a part of the range that ends at a commit, and the Changes that
 // answer for it: one, or several whose commits were squashed or interwoven.
@@ -70,8 +39,7 @@ func restOf(stretches []stretch) (count int) {
 }
 
 // cover holds the real work against the Changes' trails, from the base upwards.
-// It returns the findings that are no one Change's.
-func (v *verifier) cover(audits []*audit) (uncovered []Unmet, err error) {
+func (v *verifier) cover(audits []*audit) (stretches []stretch, err error) {
 	free := &allowance{exempt: v.rules.Exempts()}
 	live := slices.DeleteFunc(slices.Clone(audits), func(a *audit) bool { return a.trail == nil || a.absent })
 	for _, a := range live {
@@ -79,7 +47,6 @@ func (v *verifier) cover(audits []*audit) (uncovered []Unmet, err error) {
 			return nil, err
 		}
 	}
-	var stretches []stretch
 	for _, a := range live {
 		if stretches, err = v.extend(stretches, a, free); err != nil {
 			return nil, err
@@ -99,14 +66,7 @@ func (v *verifier) cover(audits []*audit) (uncovered []Unmet, err error) {
 			top.audits = live[i : i+1]
 		}
 	}
-	for _, s := range append(stretches, top) {
-		found, err := v.explain(s, audits)
-		if err != nil {
-			return nil, err
-		}
-		uncovered = append(uncovered, found...)
-	}
-	return uncovered, nil
+	return append(stretches, top), nil
 }
 
 // maxJoined limits how many Changes are tried together, as each try costs a diff.
@@ -158,7 +118,8 @@ func (v *verifier) account(audits []*audit, end gitstate.ID, covered []gitstate.
 }
 
 // explain says what is left over of a stretch: work that came to a finished
-// Change afterwards, or work that never was a Change's.
+// Change afterwards, or work that never was a Change's. It returns the findings
+// that no reported Change has.
 func (v *verifier) explain(s stretch, all []*audit) ([]Unmet, error) {
 	if len(s.rest) == 0 {
 		return nil, nil

@@ -7,7 +7,6 @@ import (
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
-	"git-tenon/engine/pattern"
 	"git-tenon/engine/project"
 	"git-tenon/engine/workflow"
 	"git-tenon/gitstate"
@@ -190,29 +189,28 @@ func (r *revisit) judgeRuns(held bool) error {
 
 // outputRemains reports whether the range really writes a required output. One
 // that finishing moved, or that the base has already taken in, counts as well.
-func (a *audit) outputRemains(source string, written []delta.File) (shown string, _ bool, err error) {
-	wanted := pattern.New(source, a.Name)
+func (a *audit) outputRemains(wanted func(path string) bool, written []delta.File) (bool, error) {
 	real, err := a.v.real.Differences(&delta.Snapshot{})
 	if err != nil {
-		return "", false, err
+		return false, err
 	}
 	var finishing allowance
 	if err := finishing.addFinishing(a.v.e, a.Change); err != nil {
-		return "", false, err
+		return false, err
 	}
-	if slices.ContainsFunc(real, func(file delta.File) bool { return file.Status != delta.Deleted && wanted.Match(string(file.Path)) }) {
-		return "", true, nil
+	if slices.ContainsFunc(real, func(file delta.File) bool { return file.Status != delta.Deleted && wanted(string(file.Path)) }) {
+		return true, nil
 	}
 	for _, file := range written {
-		if !wanted.Match(string(file.Path)) {
+		if !wanted(string(file.Path)) {
 			continue
 		}
 		now, err := a.v.real.Content.Stat(string(file.Path))
 		moved := finishing.allows(delta.File{Path: file.Path, Status: delta.Deleted, Old: file.Blob, OldMode: file.Mode}) &&
 			(a.absent || slices.ContainsFunc(real, finishing.allows))
 		if err != nil || moved || now.ID == file.Blob || a.absent && now.ID != "" && now.ID != file.Old {
-			return "", err == nil, err
+			return err == nil, err
 		}
 	}
-	return wanted.String(), false, nil
+	return false, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // findChanges lists the Changes that have work in base..head, those beneath
-// first. Unmet one grants nothing: it only says whom to ask.
+// first. Finding one grants nothing: it only says whom to ask.
 func (v *verifier) findChanges() ([]*audit, error) {
 	glimpses, err := v.readStates()
 	if err != nil {
@@ -29,7 +29,7 @@ func (v *verifier) findChanges() ([]*audit, error) {
 		keys[delta.Key(commit)] = true
 	}
 
-	var audits, others []*audit
+	var audits []*audit
 	for _, glimpse := range glimpses {
 		a := v.newAudit(glimpse)
 		a.named, a.branchTip = glimpse.Key == named, tips[glimpse.Key]
@@ -40,7 +40,7 @@ func (v *verifier) findChanges() ([]*audit, error) {
 		if len(a.commits) > 0 || glimpse.IsActive() && a.branchTip != "" && a.branchTip != glimpse.Work.Tip {
 			audits = append(audits, a)
 		} else {
-			others = append(others, a)
+			v.candidates = append(v.candidates, a)
 		}
 	}
 	claimants := slices.Clone(audits)
@@ -51,7 +51,7 @@ func (v *verifier) findChanges() ([]*audit, error) {
 	for _, a := range audits {
 		_ = a.refold() // now, while git works out the diff; replay asks for the error
 	}
-	return v.addByDelta(audits, others)
+	return v.addByDelta(audits, v.candidates)
 }
 
 func (v *verifier) namedKey(glimpses []store.Glimpse) (string, error) {

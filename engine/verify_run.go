@@ -28,6 +28,8 @@ type verifier struct {
 	// real is all the work of base..head, and place each commit's position in it.
 	real  *delta.Work
 	place map[gitstate.ID]int
+	// candidates are the Changes that neither a commit nor a branch points to.
+	candidates []*audit
 	// taken has the commits that some Change which may cover work has recorded.
 	taken    map[gitstate.ID]bool
 	known    map[string]*change.State
@@ -86,7 +88,7 @@ func (v *verifier) resolveBase(branch string) (err error) {
 	if v.opts.Base == "" {
 		if v.base, err = v.e.policyTip(branch); err == nil && v.base == "" {
 			return cannotVerify("this clone has no default branch to serve as the base").
-				WithHint("git fetch origin <branch>, then git tenon verify --base FETCH_HEAD")
+				WithHint("fetch the base and name it: git fetch origin %s && git tenon verify --base origin/<branch>", "<branch>:"+gitstate.TrackingRef("origin", "<branch>"))
 		}
 		return err
 	}
@@ -158,9 +160,20 @@ func (v *verifier) judge() (err error) {
 			return err
 		}
 	}
-	uncovered, err := v.cover(audits)
+	stretches, err := v.cover(audits)
 	if err != nil {
 		return err
+	}
+	if audits, err = v.excuseArchives(stretches, audits); err != nil {
+		return err
+	}
+	var uncovered []Unmet
+	for _, s := range stretches {
+		found, err := v.explain(s, audits)
+		if err != nil {
+			return err
+		}
+		uncovered = append(uncovered, found...)
 	}
 	for _, a := range audits {
 		if a.reported() {

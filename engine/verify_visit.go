@@ -7,6 +7,7 @@ import (
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
+	"git-tenon/engine/pattern"
 	"git-tenon/engine/project"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
@@ -176,12 +177,14 @@ func (r *revisit) checkOutputsRemain(edge workflow.Transition) error {
 		if spec.Type != guard.RequiredOutput {
 			continue
 		}
-		wanted, remains, err := r.a.outputRemains(spec.Path, r.a.previous.Written())
+		// After a rename, the file may have either name.
+		wanted, renamed := pattern.New(spec.Path, r.Name), pattern.New(spec.Path, r.a.Name)
+		remains, err := r.a.outputRemains(func(path string) bool { return wanted.Match(path) || renamed.Match(path) }, r.a.previous.Written())
 		if err != nil {
 			return err
 		}
 		if !remains {
-			r.a.block(r.Step, guard.Block(spec.Type, "step %s had to write %s, and the work no longer has it: its commit was rebased away", r.Step, wanted).
+			r.a.block(r.Step, guard.Block(spec.Type, "step %s had to write %s, and the work no longer has it: its commit was rebased away", r.Step, wanted.String()).
 				WithHint("restore it from the old commits (git reflog finds them), or %s", r.a.startAgain()))
 		}
 	}
