@@ -36,10 +36,11 @@ func (s *Store) Renames() (Renames, error) {
 	config, err := s.repo.Config()
 	renames := Renames{}
 	settings := config.Subsections("branch", bindingName)
-	for branch, value := range settings {
-		// `git branch -c` copies the setting, and leaves the Change where it was.
-		if _, named, _ := strings.Cut(value, " "); settings[named] != value {
-			renames[value] = branch
+	// `git branch -c` copies the setting to just below it, and leaves the Change where it was.
+	for _, setting := range slices.Backward(config) {
+		branch := strings.TrimSuffix(strings.TrimPrefix(setting.Key, "branch."), "."+bindingName)
+		if _, named, _ := strings.Cut(setting.Value, " "); setting.Key == bindingKey(branch) && settings[named] != setting.Value {
+			renames[setting.Value] = branch
 		}
 	}
 	return renames, err
