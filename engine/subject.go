@@ -95,7 +95,7 @@ func (s *subject) onBase() bool { return s.Base == s.Branch }
 func (s *subject) scope() (delta.Scope, error) {
 	scope := delta.Scope{
 		Bases: s.bases, Floor: slices.Compact(store.IDs(slices.Concat(s.Seen.Floor, s.Visit.Entry.Floor)...)),
-		Branch: s.branch, OnBase: s.onBase(), Last: s.seen, Noted: s.noted, Claimed: s.claimed,
+		Branch: s.branch, OnBase: s.onBase(), Starter: s.Started.Actor, Last: s.seen, Noted: s.noted, Claimed: s.claimed,
 	}
 	var err error
 	if scope.Bases == nil {

@@ -48,12 +48,19 @@ func (c *Content) folderID(dir string) (ID, error) {
 			return "", err
 		}
 	}
+	return c.repo.objectID("tree", tree), nil
+}
+
+// BlobID returns the id that data has as a blob, and stores nothing.
+func (r *Repo) BlobID(data []byte) ID { return r.objectID("blob", data) }
+
+func (r *Repo) objectID(kind string, data []byte) ID {
 	sum := sha1.New() //nolint:gosec // git's object names
-	if c.repo.sha256 {
+	if r.sha256 {
 		sum = sha256.New()
 	}
-	fmt.Fprintf(sum, "tree %d\x00%s", len(tree), tree)
-	return ID(hex.EncodeToString(sum.Sum(nil))), nil
+	fmt.Fprintf(sum, "%s %d\x00%s", kind, len(data), data)
+	return ID(hex.EncodeToString(sum.Sum(nil)))
 }
 
 func (e TreeEntry) sortKey() string {

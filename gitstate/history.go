@@ -101,25 +101,35 @@ func (r *Repo) revList(revs []byte, flags ...string) ([]Commit, error) {
 	// A partial clone has every commit, so asking its remote for one is wasted time.
 	git := r.git.input(revs).with("GIT_NO_LAZY_FETCH=1")
 	out, err := git.run(slices.Concat([]string{"rev-list"}, flags, []string{
-		"--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%s", "--ignore-missing", "--stdin",
+		"--no-commit-header", "--encoding=UTF-8", "--format=" + commitFormat, "--ignore-missing", "--stdin",
 	})...)
 	if err != nil {
 		return nil, err
 	}
 	var commits []Commit
 	for _, line := range lines(out) {
-		fields := strings.SplitN(line, "\x00", 6)
-		if len(fields) != 6 {
-			return nil, fmt.Errorf("cannot read git rev-list's line %q", line)
-		}
-		seconds, _ := strconv.ParseInt(fields[4], 10, 64) // git prints nothing for a broken date
-		commit := Commit{ID: ID(fields[0]), Author: Person{fields[2], fields[3], time.Unix(seconds, 0)}, Subject: fields[5]}
-		for parent := range strings.FieldsSeq(fields[1]) {
-			commit.Parents = append(commit.Parents, ID(parent))
+		commit, err := parseCommitLine(line)
+		if err != nil {
+			return nil, err
 		}
 		commits = append(commits, commit)
 	}
 	return commits, nil
+}
+
+const commitFormat = "%H%x00%P%x00%an%x00%ae%x00%at%x00%s"
+
+func parseCommitLine(line string) (Commit, error) {
+	fields := strings.SplitN(line, "\x00", 6)
+	if len(fields) != 6 {
+		return Commit{}, fmt.Errorf("cannot read git's line %q about a commit", line)
+	}
+	seconds, _ := strconv.ParseInt(fields[4], 10, 64) // git prints nothing for a broken date
+	commit := Commit{ID: ID(fields[0]), Author: Person{fields[2], fields[3], time.Unix(seconds, 0)}, Subject: fields[5]}
+	for parent := range strings.FieldsSeq(fields[1]) {
+		commit.Parents = append(commit.Parents, ID(parent))
+	}
+	return commit, nil
 }
 
 // IsAncestor reports whether commit is reachable from tip.
@@ -158,29 +168,6 @@ func (r *Repo) mergeBase(mode string, commits []ID) ([]ID, error) {
 		ids = append(ids, ID(line))
 	}
 	return ids, nil
-}
-
-// ReflogEntry is a value that a branch once had, and git's word for why.
-type ReflogEntry struct {
-	ID     ID
-	Reason string
-}
-
-// Reflog returns what is left of a local branch's reflog, newest first.
-func (r *Repo) Reflog(branch string) ([]ReflogEntry, error) {
-	if tip, err := r.Resolve(BranchPrefix + branch); err != nil || tip == "" {
-		return nil, err
-	}
-	out, err := r.git.run("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", BranchPrefix+branch, "--")
-	if err != nil {
-		return nil, err
-	}
-	var entries []ReflogEntry
-	for _, line := range lines(out) {
-		id, reason, _ := strings.Cut(line, " ")
-		entries = append(entries, ReflogEntry{ID: ID(id), Reason: reason})
-	}
-	return entries, nil
 }
 
 // Outgoing returns the commits that pushing tip adds to a remote's ref, which is

@@ -3,7 +3,6 @@ package delta
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"git-tenon/gitstate"
 )
@@ -38,7 +37,7 @@ func (w *Work) attribute(scope Scope) error {
 	if err != nil {
 		return err
 	}
-	if !scope.OnBase && scope.Claimed == nil && len(last.Commits) > 0 && len(Recognise(w.Commits, last.Commits[:1])) > 0 {
+	if !scope.OnBase && scope.Claimed == nil && w.hasOldest(last.Commits) {
 		return nil // the oldest own commit is still ahead, so all are
 	}
 
@@ -51,10 +50,14 @@ func (w *Work) attribute(scope Scope) error {
 		if len(floor) == 0 && len(scope.Floor) > 0 {
 			return w.floorGone(scope)
 		}
-		if amended := scope.OnBase && w.skipAmendedFloor(floor); !amended {
-			if arrived, err = w.repo.Range(w.floor, scope.Floor); err != nil {
-				return err
-			}
+		if arrived, err = w.repo.Range(w.floor, scope.Floor); err != nil {
+			return err
+		}
+		rewritten := slices.DeleteFunc(floor, func(c gitstate.Commit) bool {
+			return slices.Contains(w.floor, c.ID) || slices.Contains(arrived.Boundary, c.ID)
+		})
+		if scope.OnBase && w.skipAmendedFloor(rewritten) {
+			arrived = gitstate.Range{}
 		}
 	}
 	a := attribution{repo: w.repo, scope: scope, last: last, ahead: w.Commits, arrived: arrived.Commits}
@@ -62,6 +65,16 @@ func (w *Work) attribute(scope Scope) error {
 		return err
 	}
 	return w.keepOwn(&a)
+}
+
+// hasOldest reports whether the first of the recorded commits is among the own
+// ones. Where several have its key, it is only certain when none is missing.
+func (w *Work) hasOldest(recorded []Commit) bool {
+	if len(recorded) == 0 {
+		return false
+	}
+	alike := slices.DeleteFunc(slices.Clone(recorded), func(c Commit) bool { return c.Key != recorded[0].Key })
+	return len(Recognise(w.Commits, alike)) == len(alike)
 }
 
 func (w *Work) floorGone(scope Scope) error {
@@ -161,7 +174,7 @@ func (a *attribution) decide() error {
 	if !a.scope.OnBase {
 		a.settle(a.ahead, true)
 	}
-	a.settle(reachable(a.all(), a.last.Settled, nil), false)
+	a.settle(graphOf(a.all()).take(a.last.Settled...), false)
 
 	noted, err := a.scope.Noted(gitstate.Range{Commits: a.undecided(a.all())}.IDs())
 	if err != nil {
@@ -175,43 +188,16 @@ func (a *attribution) decide() error {
 		return nil
 	}
 
-	complete, err := a.askReflog()
-	if err != nil {
+	if err := a.askReflog(); err != nil {
 		return err
 	}
-	if complete || a.scope.Claimed != nil {
+	if a.scope.Claimed != nil {
 		a.settle(a.arrived, false)
 	}
 	if doubtful := a.doubtful(); len(doubtful) > 0 {
 		return &UnknownError{Commits: doubtful}
 	}
 	return nil
-}
-
-// askReflog marks the commits that were made on the branch in this clone, and
-// reports whether the reflog reaches back to the last record.
-func (a *attribution) askReflog() (complete bool, err error) {
-	entries, err := a.repo.Reflog(a.scope.Branch)
-	if err != nil {
-		return false, err
-	}
-	made := map[gitstate.ID]bool{}
-	for _, entry := range entries {
-		verb, detail, _ := strings.Cut(entry.Reason, ": ")
-		complete = complete || entry.ID == a.last.Tip || a.last.Tip == "" && verb == "commit (initial)"
-		switch _, onto, rebased := strings.Cut(detail, " onto "); {
-		case strings.HasPrefix(verb, "commit"), verb == "cherry-pick", verb == "revert", verb == "am":
-			made[entry.ID] = true
-		case strings.HasPrefix(detail, "Merge made by"):
-			made[entry.ID] = true
-		case rebased && strings.HasSuffix(verb, "(finish)"):
-			for _, commit := range reachable(a.all(), []gitstate.ID{entry.ID}, []gitstate.ID{gitstate.ID(onto)}) {
-				made[commit.ID] = true
-			}
-		}
-	}
-	a.settle(slices.DeleteFunc(slices.Clone(a.arrived), func(c gitstate.Commit) bool { return !made[c.ID] }), true)
-	return complete, nil
 }
 
 // doubtful lists the undecided commits that could be own work.
@@ -236,24 +222,25 @@ func (a *attribution) doubtful() []gitstate.Commit {
 	return slices.DeleteFunc(doubtful, func(c gitstate.Commit) bool { return !later[c.ID] })
 }
 
-// reachable lists those of commits, which has parents first, that can be
-// reached from include and not from exclude.
-func reachable(commits []gitstate.Commit, include, exclude []gitstate.ID) []gitstate.Commit {
-	in, out := map[gitstate.ID]bool{}, map[gitstate.ID]bool{}
-	for _, id := range include {
-		in[id] = true
+// graph has the commits that a walk has not reached yet.
+type graph map[gitstate.ID]gitstate.Commit
+
+func graphOf(commits []gitstate.Commit) graph {
+	g := make(graph, len(commits))
+	for _, commit := range commits {
+		g[commit.ID] = commit
 	}
-	for _, id := range exclude {
-		out[id] = true
-	}
-	var found []gitstate.Commit
-	for _, commit := range slices.Backward(commits) {
-		for _, parent := range commit.Parents {
-			in[parent], out[parent] = in[parent] || in[commit.ID], out[parent] || out[commit.ID]
+	return g
+}
+
+// take removes and returns the commits that can be reached from tips.
+func (g graph) take(tips ...gitstate.ID) []gitstate.Commit {
+	var taken []gitstate.Commit
+	for next := slices.Clone(tips); len(next) > 0; next = next[1:] {
+		if commit, ok := g[next[0]]; ok {
+			delete(g, commit.ID)
+			taken, next = append(taken, commit), append(next, commit.Parents...)
 		}
-		if in[commit.ID] && !out[commit.ID] {
-			found = append(found, commit)
-		}
 	}
-	return found
+	return taken
 }

@@ -26,6 +26,8 @@ type File struct {
 
 	// then is the snapshot's entry, if it has one.
 	then *Entry
+	// parted says that Base has own edits too, and that none meets the others'.
+	parted bool
 }
 
 // Paths lists the files' paths.
@@ -54,7 +56,7 @@ func (w *Work) Differences(since *Snapshot) ([]File, error) {
 		case then == nil:
 			files = append(files, File{Path: now.Path, Status: now.Status, OldMode: now.BaseMode, Old: now.Base, Mode: now.Mode, Blob: now.New})
 		case then.New == now.New && sameMode(then, &now):
-		case then.Base != now.Base && then.Lines != "" && sameMode(then, &now):
+		case then.Base != now.Base && (then.Lines != "" || len(now.earlier) > 0) && sameMode(then, &now):
 			rebased = append(rebased, &now)
 		default:
 			files = append(files, changed(then, &now))
@@ -64,7 +66,7 @@ func (w *Work) Differences(since *Snapshot) ([]File, error) {
 		return nil, err
 	}
 	for _, now := range rebased {
-		if then := find(since.Entries, now.Path); then.Lines != now.Lines {
+		if then := find(since.Entries, now.Path); now.Lines == "" || now.Lines != cmp.Or(then.Lines, string(then.New)) {
 			files = append(files, changed(then, now))
 		}
 	}
@@ -74,6 +76,9 @@ func (w *Work) Differences(since *Snapshot) ([]File, error) {
 		return nil, err
 	}
 	if files, err = w.withoutBaseRenames(files, dropped, entries); err != nil {
+		return nil, err
+	}
+	if files, err = w.withoutOwnRenames(files, since, entries); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
@@ -90,7 +95,7 @@ func sameMode(a, b *Entry) bool {
 
 func changed(then, now *Entry) File {
 	return File{
-		Path: then.Path, Status: statusOf(then.New, now.New), then: then,
+		Path: then.Path, Status: statusOf(then.New, now.New), then: then, parted: now.parted,
 		OldMode: then.Mode, Old: then.New, Mode: now.Mode, Blob: now.New, OldBase: then.Base, Base: now.Base,
 	}
 }
@@ -118,44 +123,13 @@ func (w *Work) dropped(since *Snapshot, entries []Entry) ([]File, error) {
 	return files, nil
 }
 
-// withoutBaseRenames joins files and dropped, leaving out each pair that is one
-// edit which git carried along when the base renamed its file.
-func (w *Work) withoutBaseRenames(files, dropped []File, entries []Entry) ([]File, error) {
-	vanished := map[string][]text.RawPath{}
-	for _, file := range dropped {
-		if file.Status == Deleted && file.then.Lines != "" {
-			vanished[file.then.Lines] = append(vanished[file.then.Lines], file.Path)
-		}
-	}
-	var appeared []*Entry
-	for _, file := range files {
-		if len(vanished) > 0 && file.then == nil && file.Status == Modified {
-			appeared = append(appeared, new(*find(entries, file.Path)))
-		}
-	}
-	if err := w.hash(appeared); err != nil {
-		return nil, err
-	}
-	carried := map[text.RawPath]bool{}
-	for _, entry := range appeared {
-		if from := vanished[entry.Lines]; len(from) > 0 && entry.Mode == entry.BaseMode {
-			carried[entry.Path], carried[from[0]], vanished[entry.Lines] = true, true, from[1:]
-		}
-	}
-	return slices.DeleteFunc(append(files, dropped...), func(file File) bool { return carried[file.Path] }), nil
-}
-
 // withoutUntouched leaves out what differs only because it is now measured
 // commit by commit: paths that none but the snapshot's own commits touch.
 func (w *Work) withoutUntouched(files []File, since *Snapshot) ([]File, error) {
 	known := Recognise(w.Commits, since.Commits)
-	kept := map[string]bool{}
-	for id, old := range known {
-		kept[old.Key] = kept[old.Key] || id == old.ID
-	}
 	touched, err := w.touchedBy(func(id gitstate.ID) bool { return known[id].ID != id })
 	return slices.DeleteFunc(files, func(file File) bool {
-		return !touched[file.Path] && (file.then == nil || kept[file.then.By])
+		return !touched[file.Path] && (file.then == nil || known[file.then.By].ID != "")
 	}), err
 }
 

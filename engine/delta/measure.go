@@ -30,6 +30,8 @@ type Scope struct {
 	// Branch is the Change's branch, and OnBase says that this is the base itself.
 	Branch string
 	OnBase bool
+	// Starter is who started the Change, as "name <email>".
+	Starter string
 	// Last loads the latest snapshot. When it is nil, whatever the base has is
 	// taken to be others' work.
 	Last func() (*Snapshot, error)

@@ -3,7 +3,6 @@ package delta
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"git-tenon/engine/lines"
 	"git-tenon/engine/text"
@@ -38,7 +37,7 @@ func (w *Work) Snapshot(entry *Snapshot, open Label) (*Snapshot, error) {
 	}
 	commits := w.Labelled(entry, open)
 	type result struct {
-		by  map[text.RawPath]string
+		by  map[text.RawPath]gitstate.ID
 		err error
 	}
 	shaped := make(chan result, 1)
@@ -71,7 +70,7 @@ func (w *Work) Snapshot(entry *Snapshot, open Label) (*Snapshot, error) {
 
 // shape fills in the shapes that are missing, and says which of those commits
 // last touched each path.
-func (w *Work) shape(commits []Commit) (map[text.RawPath]string, error) {
+func (w *Work) shape(commits []Commit) (map[text.RawPath]gitstate.ID, error) {
 	var fresh []gitstate.ID
 	for _, commit := range commits {
 		if commit.Shape == "" {
@@ -79,14 +78,14 @@ func (w *Work) shape(commits []Commit) (map[text.RawPath]string, error) {
 		}
 	}
 	changes, err := w.repo.DiffCommits(fresh)
-	by := map[text.RawPath]string{}
+	by := map[text.RawPath]gitstate.ID{}
 	for i, commit := range commits {
 		if commit.Shape != "" {
 			continue
 		}
 		commits[i].Shape = shapeOf(changes[commit.ID])
 		for _, change := range changes[commit.ID] {
-			by[text.RawPath(change.Path)] = commit.Key
+			by[text.RawPath(change.Path)] = commit.ID
 		}
 	}
 	return by, err
@@ -94,29 +93,16 @@ func (w *Work) shape(commits []Commit) (map[text.RawPath]string, error) {
 
 // hash fills in Lines and Spans.
 func (w *Work) hash(entries []*Entry) error {
-	var texts []*Entry
-	for _, e := range entries {
-		for i := range e.earlier {
-			texts = append(texts, &e.earlier[i])
-		}
-		texts = append(texts, e)
-	}
-	texts = slices.DeleteFunc(texts, func(e *Entry) bool { return !e.BaseMode.IsRegular() || !e.Mode.IsRegular() })
+	texts := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return !e.BaseMode.IsRegular() || !e.Mode.IsRegular() })
 	pairs := make([][2]gitstate.ID, len(texts))
 	for i, e := range texts {
 		pairs[i] = [2]gitstate.ID{e.Base, e.New}
 	}
 	err := EachEdit(w.repo, pairs, func(i int, edit lines.Edit) { texts[i].Lines, texts[i].Spans = edit.Hash(), edit.Spans() })
-
-	for _, e := range entries {
-		if e.Lines == "" || len(e.earlier) == 0 {
-			continue
+	for _, e := range texts {
+		if err == nil && e.Lines != "" && len(e.earlier) > 0 {
+			err = w.hashRuns(e)
 		}
-		var runs strings.Builder
-		for _, run := range e.earlier {
-			runs.WriteString(cmp.Or(run.Lines, string(run.New)) + " ")
-		}
-		e.Lines = shortHash(runs.String() + e.Lines)
 	}
 	return err
 }
@@ -154,4 +140,18 @@ func EachEdit(repo *gitstate.Repo, pairs [][2]gitstate.ID, visit func(i int, edi
 			visit(i, lines.Compare(string(sides[0]), string(sides[1])))
 		}
 	})
+}
+
+// readTexts reads blobs, "" standing for no text. It returns nil if one is missing,
+// binary or very large.
+func readTexts(repo *gitstate.Repo, blobs ...gitstate.ID) ([]string, error) {
+	texts := make([]string, len(blobs))
+	for i, blob := range blobs {
+		version, have, err := side(repo, "", 0, blob)
+		if !have || err != nil || !lines.IsText(version.Data) {
+			return nil, err
+		}
+		texts[i] = string(version.Data)
+	}
+	return texts, nil
 }

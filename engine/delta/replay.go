@@ -3,7 +3,9 @@ package delta
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"git-tenon/engine/lines"
 	"git-tenon/gitstate"
 )
 
@@ -55,4 +57,38 @@ func (w *Work) replay() ([]Entry, error) {
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
 	return entries, nil
+}
+
+// hashRuns hashes own edits of a path as the one edit that they would be without
+// others' between them. Those that cannot be parted from the others' are hashed
+// one by one.
+func (w *Work) hashRuns(e *Entry) error {
+	var first, alone string
+	var apart strings.Builder
+	clean := true
+	for i, run := range append(slices.Clone(e.earlier), *e) {
+		texts, err := readTexts(w.repo, run.Base, run.New)
+		switch {
+		case err != nil:
+			return err
+		case texts == nil:
+			clean = false
+			apart.WriteString(string(run.New) + " ")
+			continue
+		case i == 0:
+			first, alone = texts[0], texts[1]
+		case clean:
+			alone, clean = lines.Merge(texts[0], alone, texts[1])
+		}
+		apart.WriteString(lines.Compare(texts[0], texts[1]).Hash() + " ")
+	}
+	switch e.parted = clean; {
+	case !clean:
+		e.Lines = shortHash(apart.String())
+	case e.Status == Added:
+		e.Lines = string(w.repo.BlobID([]byte(alone)))
+	default:
+		e.Lines = lines.Compare(first, alone).Hash()
+	}
+	return nil
 }

@@ -61,14 +61,17 @@ type Entry struct {
 	Mode     gitstate.Mode `json:"mode,omitzero"`
 	New      gitstate.ID   `json:"new,omitempty"`
 	// Lines hashes the removed and added lines of a modified text, and Spans says
-	// where in Base they are.
+	// where in Base they are. Of a text that the work added and went on editing
+	// after others had, it is the blob that it would be without them.
 	Lines string       `json:"lines,omitempty"`
 	Spans []lines.Span `json:"spans,omitempty"`
-	// By is the key of the last commit that touched the path.
-	By string `json:"by,omitempty"`
+	// By is the last commit that touched the path.
+	By gitstate.ID `json:"by,omitempty"`
 
-	// earlier has own edits that others' edits separate from this one.
+	// earlier has own edits that others' edits separate from this one, and
+	// parted says that hashing has found them clear of the others'.
 	earlier []Entry
+	parted  bool
 }
 
 func entryOf(change gitstate.FileChange) Entry {

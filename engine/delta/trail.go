@@ -18,6 +18,8 @@ type Trail struct {
 	own, approved map[text.RawPath]link
 	// blobs has each blob that a visit left.
 	blobs map[gitstate.ID]bool
+	// last is the snapshot that the latest visit recorded.
+	last *Snapshot
 }
 
 // link is an entry with the commits that it was said to be measured from.
@@ -28,7 +30,7 @@ type link struct {
 
 // NewTrail starts before the first visit.
 func NewTrail() *Trail {
-	return &Trail{own: map[text.RawPath]link{}, blobs: map[gitstate.ID]bool{}}
+	return &Trail{own: map[text.RawPath]link{}, blobs: map[gitstate.ID]bool{}, last: &Snapshot{}}
 }
 
 // Inherit says what lies beneath the Change and is not its own. Where that is
@@ -56,6 +58,11 @@ func (t *Trail) Entry(w *Work, commits []Commit) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot.Commits = commits
+	for i, entry := range snapshot.Entries {
+		if recorded := find(t.last.Entries, entry.Path); recorded != nil {
+			snapshot.Entries[i].By = recorded.By
+		}
+	}
 	return snapshot, nil
 }
 
@@ -109,8 +116,9 @@ func (t *Trail) Visit(w *Work, entry, claimed *Snapshot, excused Outcome) (Outco
 		default:
 			outcome.Files = append(outcome.Files, file)
 		}
-		t.follow(file, now, w, claimed)
+		t.follow(file, now, w)
 	}
+	t.last = claimed
 	return outcome, nil
 }
 
@@ -139,13 +147,10 @@ func anyHolds(repo *gitstate.Repo, commits []gitstate.ID, path text.RawPath, blo
 
 // follow makes the visit answer for a path. One that the work no longer changes
 // is as the base has it.
-func (t *Trail) follow(file File, now *Entry, w *Work, claimed *Snapshot) {
+func (t *Trail) follow(file File, now *Entry, w *Work) {
 	next := link{Entry: Entry{Path: file.Path, Base: file.Blob, New: file.Blob, BaseMode: file.Mode, Mode: file.Mode}, floor: w.floor}
 	if now != nil {
 		next.Entry = *now
-	}
-	if recorded := find(claimed.Entries, file.Path); recorded != nil {
-		next.By = recorded.By
 	}
 	if w.recorded != nil {
 		next.floor = w.recorded.Floor

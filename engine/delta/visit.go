@@ -35,7 +35,7 @@ func (w *Work) Since(entry *Snapshot) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	lost, err := w.lost(entry, known, differences)
+	lost, err := w.lost(entry, differences)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -59,19 +59,31 @@ func (w *Work) Since(entry *Snapshot) (Outcome, error) {
 
 // lost finds the paths whose last commit is gone while no other was rewritten
 // to touch them.
-func (w *Work) lost(entry *Snapshot, known map[gitstate.ID]Commit, differences []File) (map[text.RawPath]bool, error) {
+func (w *Work) lost(entry *Snapshot, differences []File) (map[text.RawPath]bool, error) {
 	changes, err := w.changes()
 	if err != nil {
 		return nil, err
 	}
-	kept, shapes := map[gitstate.ID]bool{}, map[string]bool{}
-	for _, commit := range w.Commits {
-		kept[known[commit.ID].ID], shapes[shapeOf(changes[commit.ID])] = true, true
-	}
-	gone := map[string]bool{}
+	// Shapes go before keys: a reworded commit has another key, and several may have the same.
+	recorded, present := map[string]bool{}, map[string]bool{}
 	for _, old := range entry.Commits {
-		// A reworded commit has another key and the same shape.
-		gone[old.Key] = gone[old.Key] || !kept[old.ID] && !shapes[old.Shape]
+		recorded[old.Shape] = true
+	}
+	var reshaped []gitstate.Commit
+	for _, commit := range w.Commits {
+		if shape := shapeOf(changes[commit.ID]); recorded[shape] {
+			present[shape] = true
+		} else {
+			reshaped = append(reshaped, commit)
+		}
+	}
+	missing := slices.DeleteFunc(slices.Clone(entry.Commits), func(old Commit) bool { return present[old.Shape] })
+	gone := map[gitstate.ID]bool{}
+	for _, old := range missing {
+		gone[old.ID] = true
+	}
+	for _, old := range Recognise(reshaped, missing) {
+		delete(gone, old.ID)
 	}
 	differs := map[text.RawPath]bool{}
 	for _, file := range differences {
@@ -83,7 +95,7 @@ func (w *Work) lost(entry *Snapshot, known map[gitstate.ID]Commit, differences [
 		return nil, nil
 	}
 
-	rewritten, err := w.touchedBy(func(id gitstate.ID) bool { return known[id].Shape != shapeOf(changes[id]) })
+	rewritten, err := w.touchedBy(func(id gitstate.ID) bool { return !recorded[shapeOf(changes[id])] })
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +140,7 @@ func (w *Work) conflicted(differences []File) (map[text.RawPath]bool, error) {
 	var texts []File
 	var pairs [][2]gitstate.ID
 	for _, file := range differences {
-		if file.then == nil || file.OldBase == file.Base {
+		if file.then == nil || file.OldBase == file.Base || file.parted {
 			continue
 		}
 		conflicted[file.Path] = true
