@@ -58,7 +58,7 @@ export function chainEditor(name, saved) {
   }
 
   /** typing is a text field that reports every key. @param {string} label @param {string} value @param {(text: string) => unknown} changed */
-  const typing = (label, value, changed, props = {}) => textField(label, value, () => {}, { oninput: (event) => changed(event.target.value), ...props });
+  const typing = (label, value, changed, props = {}) => textField(label, value, () => {}, { oninput: (event) => changed(event.target.value), "data-follow": true, ...props });
 
   /** @param {ChainStep} step @param {number} i @param {(change: Partial<ChainStep>) => void} put @param {ChainInfo[]} chains */
   function refField(step, i, put, chains) {

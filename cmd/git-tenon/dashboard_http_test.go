@@ -1,0 +1,196 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"git-tenon/engine"
+	"git-tenon/engine/testenv"
+)
+
+// visitor asks the dashboard as its own page would.
+type visitor struct {
+	t           *testing.T
+	client      *http.Client
+	origin, key string
+}
+
+func signIn(t *testing.T, repo *testenv.Repository) visitor {
+	t.Helper()
+	address := startDashboard(t, repo)
+	origin, _, _ := strings.Cut(address, "/?")
+	jar, _ := cookiejar.New(nil)
+	v := visitor{t: t, client: &http.Client{Jar: jar}, origin: origin}
+	response, err := v.client.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	requireText(t, origin, "http://127.0.0.1:")
+	requireText(t, response.Header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';")
+	v.key = strings.TrimPrefix(response.Request.URL.Fragment, "key=")
+	return v
+}
+
+func (v visitor) ask(method, path, body string, adjust ...func(*http.Request)) (int, string) {
+	v.t.Helper()
+	request, err := http.NewRequest(method, v.origin+path, strings.NewReader(body))
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	request.Header.Set("Origin", v.origin)
+	request.Header.Set("X-Tenon-Key", v.key)
+	for _, change := range adjust {
+		change(request)
+	}
+	response, err := v.client.Do(request)
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	defer response.Body.Close()
+	answer, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(answer)
+}
+
+func (v visitor) get(path string) string {
+	v.t.Helper()
+	_, answer := v.ask(http.MethodGet, "/api/"+path, "")
+	return answer
+}
+
+func (v visitor) post(path, body string) string {
+	v.t.Helper()
+	_, answer := v.ask(http.MethodPost, "/api/"+path, body)
+	return answer
+}
+
+func decoded[T any](t *testing.T, answer string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(answer), &value); err != nil {
+		t.Fatalf("%v in %s", err, answer)
+	}
+	return value
+}
+
+func TestDashboardAdmitsOnlyItsOwnPage(t *testing.T) {
+	repo := reviewedRepo(t)
+	v := signIn(t, repo)
+	stranger := v
+	stranger.client = &http.Client{}
+	state := repo.Git("for-each-ref")
+	const move, written = "/api/change/move", `{"change": "work", "event": "written"}`
+	header := func(name, value string) func(*http.Request) {
+		return func(r *http.Request) { r.Header.Set(name, value) }
+	}
+	plain := func(*http.Request) {}
+	for name, c := range map[string]struct {
+		who          visitor
+		method, path string
+		adjust       func(*http.Request)
+		status       int
+	}{
+		"the page":             {v, "GET", "/", plain, 200},
+		"no cookie":            {stranger, "GET", "/", plain, 401},
+		"a wrong token":        {stranger, "GET", "/?token=x", plain, 401},
+		"an empty token":       {stranger, "GET", "/?token=", plain, 401},
+		"the key alone":        {stranger, "POST", move, plain, 401},
+		"the cookie alone":     {v, "GET", "/api/board", header("X-Tenon-Key", ""), 401},
+		"another host":         {v, "GET", "/", func(r *http.Request) { r.Host = "example.com"; r.Header.Del("Origin") }, 403},
+		"another port's page":  {v, "POST", move, header("Origin", "http://127.0.0.1:1"), 403},
+		"no origin":            {v, "POST", move, func(r *http.Request) { r.Header.Del("Origin") }, 403},
+		"a write by GET":       {v, "GET", move, plain, 404},
+		"a write by PUT":       {v, "PUT", move, plain, 405},
+		"a repository's file":  {v, "GET", "/plan.md", plain, 404},
+		"a path that leads up": {v, "GET", "/lib/%2e%2e/%2e%2e/server.go", plain, 404},
+	} {
+		if status, answer := c.who.ask(c.method, c.path, written, c.adjust); status != c.status {
+			t.Errorf("%s: status %d, want %d: %s", name, status, c.status, answer)
+		}
+	}
+	if repo.Git("for-each-ref") != state {
+		t.Error("a refused request moved a ref")
+	}
+	requireText(t, v.post("change/move", written), `"from":"write"`)
+	requireText(t, v.post("change/approve", `{"change": "work"}`), "must name the content")
+}
+
+func TestDashboardInsideAnAgentAllowsNothing(t *testing.T) {
+	repo := reviewedRepo(t)
+	repo.Write(".warden/workflows/c.yaml", "name: c\nsteps: [{kind: command, ref: touch ran}]\n")
+	repo.Git("tenon", "advance")
+	repo.Git("tenon", "document", "read", "all")
+	repo.Env = append(repo.Env, "CODEX_THREAD_ID=1")
+	v := signIn(t, repo)
+	content := decoded[struct{ Content string }](t, v.get("change?change=work")).Content
+	requireText(t, v.post("change/approve", `{"change": "work", "content": "`+content+`"}`), "person-required")
+
+	v.post("run/start", `{"name": "c"}`)
+	for pulse := ""; strings.Contains(v.get("run?name=c"), `{"status":"running"`); {
+		pulse = decoded[struct{ Pulse string }](t, v.get("pulse?seen="+pulse)).Pulse
+	}
+	held := decoded[struct{ Held []engine.KnownCommand }](t, v.get("chains")).Held
+	if len(held) != 1 {
+		t.Fatalf("held: %v", held)
+	}
+	requireText(t, v.post("held", `{"id": "`+held[0].ID+`", "trust": true}`), "person-required")
+	requireText(t, v.post("run/answer", `{"name": "c", "run": true}`), "person-required")
+}
+
+func TestDashboardSavesOnlyInTheRepository(t *testing.T) {
+	repo := reviewedRepo(t)
+	v := signIn(t, repo)
+	save := func(draft engine.WorkflowDraft) string {
+		body, _ := json.Marshal(draft)
+		return v.post("workflow/save", string(body))
+	}
+	const file = ".pipeline/workflows/old.yml"
+	repo.Write(file, "# Ours.\r\nname: old\r\nsteps:\r\n- id: a   # only\r\n  inputs: []\r\n  outputs: []\r\n")
+	requireText(t, save(decoded[engine.WorkflowDraft](t, v.get("workflow?name=old"))), `"edited":false`)
+	if got := contentOf(t, repo, file); got != "# Ours.\r\nname: old\r\nsteps:\r\n- id: a   # only\r\n" {
+		t.Errorf("saved %q", got)
+	}
+
+	used := decoded[engine.WorkflowDraft](t, v.get("workflow?name=reviewed"))
+	used.Text = "name: reviewed\ntracks: {t: {steps: [{id: a}]}}\n"
+	requireText(t, save(used), "track-in-use", "work")
+	requireText(t, save(engine.WorkflowDraft{Name: "reviewed", Text: reviewedWorkflow}), "changed-on-disk")
+	requireText(t, save(engine.WorkflowDraft{Name: "bad", Text: "name: bad\n"}), "invalid-file")
+	requireText(t, save(engine.WorkflowDraft{Name: "../up", Text: reviewedWorkflow}), "invalid-name")
+	requireText(t, v.get("workflow?name="+url.QueryEscape("../../plan.md")), "invalid-name")
+
+	outside := t.TempDir()
+	repo.Write(outside+"/secret.yaml", "name: secret\nsteps: [{id: hidden}]\n")
+	if err := os.RemoveAll(repo.Path(".pipeline/workflows")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(outside, repo.Path(".pipeline/workflows")); err != nil {
+		t.Skip(err)
+	}
+	requireText(t, v.get("workflow?name=secret"), `{"error"`)
+	requireText(t, save(engine.WorkflowDraft{Name: "new", Text: "name: new\nsteps: [{id: a}]\n"}), `{"error"`)
+	if entries, _ := os.ReadDir(outside); len(entries) != 1 {
+		t.Errorf("outside the repository there is now %v", entries)
+	}
+}
+
+func TestDashboardPagesFiles(t *testing.T) {
+	repo := reviewedRepo(t)
+	for i := range 130 {
+		repo.Write("many/"+strings.Repeat("x", i+1), "")
+	}
+	repo.Commit("Many")
+	v := signIn(t, repo)
+	files := "change/files?set=1&view=" + decoded[struct{ View string }](t, v.get("change?change=work")).View
+	for query, want := range map[string][2]int{"&offset=0": {100, 100}, "&offset=100": {31, 0}, "&offset=0&filter=PLAN": {1, 0}} {
+		if page := decoded[engine.FilePage](t, v.get(files+query)); len(page.Files) != want[0] || page.Next != want[1] {
+			t.Errorf("%s: %d files and next %d, want %v", query, len(page.Files), page.Next, want)
+		}
+	}
+	requireText(t, v.get(files+"&offset=x"), "unknown-file")
+}
