@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -15,24 +16,30 @@ import (
 	"git-tenon/engine/testenv"
 )
 
-// startDashboard runs the real command, and returns its sign-in address.
-func startDashboard(t *testing.T, repo *testenv.Repository) string {
+// keepRunning starts a command, which must stop cleanly when the test interrupts it at its end.
+func keepRunning(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
-	cmd := repo.Command(binDir+"/git-tenon", "dashboard", "--port", "0", "--no-open")
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
+	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
 		if cmd.Process.Signal(os.Interrupt) != nil {
 			_ = cmd.Process.Kill()
 		} else if err := cmd.Wait(); err != nil {
-			t.Errorf("the dashboard did not stop cleanly: %v", err)
+			t.Errorf("%s did not stop cleanly: %v", cmd, err)
 		}
 	})
+}
+
+// startDashboard runs the real command, and returns its sign-in address.
+func startDashboard(t *testing.T, repo *testenv.Repository) string {
+	t.Helper()
+	cmd := repo.Command(binDir+"/git-tenon", "dashboard", "--port", "0", "--no-open")
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	keepRunning(t, cmd)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		t.Fatal(err)

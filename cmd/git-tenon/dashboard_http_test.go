@@ -179,6 +179,35 @@ func TestDashboardSavesOnlyInTheRepository(t *testing.T) {
 	}
 }
 
+func TestDashboardOpensOnlyTheRepositorysFiles(t *testing.T) {
+	repo := reviewedRepo(t)
+	v := signIn(t, repo)
+	const chain = "steps: [{kind: command, ref: echo hidden}]\n"
+	repo.Write(repo.Home+"/.warden/workflows/mine.yaml", chain)
+	requireText(t, v.get("chain?name=mine"), "outside-repository")
+
+	outside := t.TempDir()
+	repo.Write(outside+"/workflows/far.yaml", chain)
+	repo.Write(outside+"/far.md", "hidden\n")
+	for link, target := range map[string]string{".warden": outside, "a-link.md": outside + "/far.md"} {
+		if err := os.Symlink(target, repo.Path(link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	repo.Commit("Links")
+	view := decoded[struct{ View string }](t, v.get("change?change=work")).View
+	requireText(t, v.get("change/diff?set=0&index=1&view="+view), "a-link.md")
+	for _, path := range []string{"chain?name=far", "change/diff?set=0&index=1&view=" + view, "change/document?index=0&view=" + view} {
+		if answer := v.get(path); strings.Contains(answer, "hidden") {
+			t.Errorf("%s shows a file outside the repository: %s", path, answer)
+		}
+	}
+	requireText(t, v.post("chain/save", `{"name": "new", "steps": [{"kind": "command", "ref": "true"}]}`), `{"error"`)
+	if entries, _ := os.ReadDir(outside + "/workflows"); len(entries) != 1 {
+		t.Errorf("outside the repository there is now %v", entries)
+	}
+}
+
 func TestDashboardPagesFiles(t *testing.T) {
 	repo := reviewedRepo(t)
 	for i := range 130 {

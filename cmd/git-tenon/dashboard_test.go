@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"git-tenon/engine/testenv"
 )
 
@@ -58,7 +60,7 @@ func TestDashboardReview(t *testing.T) {
 	b.fill(".search", "nothing")
 	b.see(".empty", "No Change matches")
 	b.fill(".search", "WORK read")
-	b.click(".waiting .card", "work")
+	b.do(chromedp.KeyEvent("\r\r")) // to the first card, and into it
 	b.see(".todo .current", "read")
 	b.see(".edge.taken", "written")
 	b.see(".diff .added", "# The plan")
@@ -91,7 +93,10 @@ func TestDashboardReview(t *testing.T) {
 	b.click(".tabs a", "Timeline")
 	b.see(".timeline blockquote", "Not yet")
 
-	b.visit("board/ended")
+	b.do(chromedp.KeyEvent("gb?"))
+	b.see("dialog", "Keyboard shortcuts")
+	b.press("Close")
+	b.click(".tabs a", "Ended")
 	b.see("td", "finished")
 	b.visit("board/report")
 	b.see(".chart", "write")
@@ -239,6 +244,31 @@ func TestDashboardRunsAChain(t *testing.T) {
 	contentOf(t, repo, "declined")
 }
 
+func TestDashboardFollowsARunner(t *testing.T) {
+	repo := scratchRepo(t)
+	repo.Env = append(repo.Env, "TENON_TRUST=1")
+	repo.Write(".pipeline/workflows/night.yaml", "name: night\ntracks: {t: {automation: {eligible: true}, steps: [{id: a, guards: [{type: field-nonempty, field: f}]}]}}\n")
+	repo.Write("WORKFLOW.md", `---
+agent:
+  command: echo "<b>first$((1+1))"; until test -f "$HOME/go"; do sleep 0.1; done; echo "second$((1+1))"
+---
+`)
+	repo.Commit("Start")
+	repo.Git("tenon", "init", "work", "--workflow", "night", "--branch", "work")
+	repo.Git("switch", "main")
+	b := openDashboard(t, repo)
+	b.visit("board/queue")
+	b.see(".empty", "git tenon afk enqueue")
+
+	repo.Git("tenon", "afk", "enqueue", "work")
+	b.see("td", "queued")
+	keepRunning(t, repo.Command(binDir+"/git-tenon", "afk", "run"))
+	b.see("td", "running")
+	b.see(".output", "<b>first2")
+	repo.Write(repo.Home+"/go", "")
+	b.see(".output", "second2")
+}
+
 func TestDashboardKeepsTextInert(t *testing.T) {
 	const tag = `<img src=x onerror=window.ran=1><script>window.ran=1<\u002fscript>`
 	evil := strings.ReplaceAll(tag, `\u002f`, "/")
@@ -261,15 +291,17 @@ tracks:
 	repo.Write(".warden/workflows/c.yaml", strings.ReplaceAll("name: c\ndescription: \"TAG\"\nsteps:\n  - {name: \"TAG\", kind: command, ref: \"echo 'TAG'\"}\n", "TAG", tag))
 	repo.Commit("Start")
 	repo.Git("tenon", "init", "x", "--workflow", "w", "--title", evil, "--branch", "b<script>")
-	repo.Write("<img src=x onerror=window.ran=1>.md", evil+"\n\nText "+evil+" [a](javascript:window.ran=1) <javascript:window.ran=1> ![far](http://127.0.0.1:1/x.png)\n")
+	repo.Write("<img src=x onerror=window.ran=1>.md", evil+"\n\nText "+evil+" [a](javascript:window.ran=1) <javascript:window.ran=1> ![far](/icon.svg)\n")
 	repo.Commit(evil)
 	repo.Git("tenon", "set", "f", evil)
 	repo.Git("tenon", "journal", "open")
 	repo.Git("tenon", "journal", "decision", evil)
 	repo.Git("tenon", "review", "request", "--comment", evil)
 	repo.Git("tenon", "afk", "enqueue")
+	repo.Write(".agents/skills/s/SKILL.md", "---\nname: s\ndescription: \""+tag+"\"\n---\nText.\n")
 
 	b := openDashboard(t, repo)
+	b.do(chromedp.EmulateViewport(375, 800)) // such long words also try the layout of a phone
 	for _, page := range []struct{ path, selector, text string }{
 		{"board", ".card", evil},
 		{"board/queue", "td", "waiting"},
@@ -286,10 +318,15 @@ tracks:
 		b.visit(page.path)
 		b.see(page.selector, page.text)
 		b.until(inert)
+		b.until(fitsTheScreen)
 	}
 	b.click(".run h2 button:enabled", "Run")
 	b.see(".output", evil)
+	b.press("+ Skill")
+	b.see(".found", evil)
 	b.until(inert)
 }
+
+const fitsTheScreen = `document.documentElement.scrollWidth <= innerWidth`
 
 const inert = `!window.ran && !document.querySelector("main :is(script, img, [onerror], a[href^=javascript])")`

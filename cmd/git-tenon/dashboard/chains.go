@@ -3,6 +3,8 @@ package dashboard
 import (
 	"git-tenon/engine"
 	"git-tenon/engine/chain"
+	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 )
 
 type chainList struct {
@@ -23,7 +25,12 @@ func openChain(e *engine.Engine, q query) (chain.Draft, error) {
 	if err != nil {
 		return chain.Draft{}, err
 	}
-	return library.Open(q.Get("name"))
+	draft, err := library.Open(q.Get("name"))
+	if chain.Personal(draft.File) {
+		return chain.Draft{}, fault.New("outside-repository", "the Chain %s is your own, in %s, and only the repository's files are edited here", draft.Name, text.Path(draft.File)).
+			WithHint("edit that file, or copy it into .warden/workflows/")
+	}
+	return draft, err
 }
 
 func skills(e *engine.Engine, q query) ([]*chain.Skill, error) {

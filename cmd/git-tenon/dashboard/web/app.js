@@ -1,11 +1,12 @@
-// The frame around every page: the address, the header, the keys, and keeping up
-// with the repository.
+// The frame around every page: the address, the header, and keeping up with
+// the repository.
 
 import { boardPage } from "./board/page.js";
 import { chainsPage } from "./chains/page.js";
 import { changePage } from "./change/page.js";
 import { get, refusalOf } from "./lib/api.js";
 import { h, morph } from "./lib/dom.js";
+import { keyboard } from "./lib/keys.js";
 import { iconButton, refusal, tabs } from "./lib/parts.js";
 import { drawWith, redraw, session } from "./lib/state.js";
 import { workbenchPage } from "./workbench/page.js";
@@ -15,6 +16,7 @@ const sections = [
   { path: "workbench", label: "Workbench", key: "w" },
   { path: "chains", label: "Chains", key: "c" },
 ];
+const keys = keyboard(sections);
 
 /** @type {Page} */
 let page;
@@ -61,10 +63,12 @@ function draw() {
       h("a.brand", { href: "#/" }, h("img", { src: "/icon.svg", alt: "git tenon", width: 20, height: 20 }), h("span", {}, session.project)),
       tabs("Sections", sections.map((section) => ({ href: `#/${section.path}`, label: section.label, current: section === current }))),
       h("span.live", { class: lost && "lost", role: "status" }, lost ? "Offline" : "Live"),
+      h("span.keys", {}, iconButton("?", "Keyboard shortcuts", keys.explain)),
       iconButton("◐", "Switch between light and dark", switchTheme)),
     h("div.banners", {}, refusal(lost),
       session.agent && h("p.notice.warn", {}, "This dashboard was started inside a coding agent, so it cannot approve work or allow commands. Start one in your own terminal for that.")),
-    h("main", { "data-key": pageKey }, view)));
+    h("main", { "data-key": pageKey }, view),
+    keys.view()));
   for (const dialog of document.querySelectorAll("dialog")) {
     if (!dialog.open) dialog.showModal();
   }
@@ -92,30 +96,12 @@ async function tick() {
   setTimeout(tick, 1000);
 }
 
-let lastKey = "";
-
-/** @param {KeyboardEvent} event */
-function shortcut(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || (event.target instanceof Element && event.target.closest("input, textarea, select, dialog"))) return;
-  const section = lastKey === "g" && sections.find(({ key }) => key === event.key);
-  lastKey = event.key;
-  if (section) {
-    location.hash = `#/${section.path}`;
-  } else if (event.key === "/") {
-    event.preventDefault();
-    /** @type {HTMLElement | null} */ (document.querySelector("input.search"))?.focus();
-  } else if (event.key === "j" || event.key === "k") {
-    const items = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-item]")]);
-    items[Math.max(0, items.findIndex((item) => item === document.activeElement) + (event.key === "j" ? 1 : -1))]?.focus();
-  }
-}
-
 const theme = localStorage.getItem("theme");
 if (theme) document.documentElement.dataset.theme = theme;
 await get("session").then((first) => Object.assign(session, first), (error) => (lost = refusalOf(error)));
 drawWith(draw);
 addEventListener("hashchange", navigate);
-addEventListener("keydown", shortcut);
+addEventListener("keydown", keys.pressed);
 navigate();
 follow();
 tick();

@@ -38,16 +38,22 @@ export function activeView(board, sieve) {
   const cards = matching(board.cards, sieve).sort(newestFirst);
   if (cards.length === 0) return noMatch(sieve);
   const unreadable = cards.filter((card) => card.state === "unreadable");
+  const lanes = board.lanes
+    .map((lane) => ({ lane, here: cards.filter((c) => c.state === "active" && c.workflow === lane.workflow && c.track === lane.track) }))
+    .sort((a, b) => b.here.length - a.here.length);
   return [
     waiting(cards, sieve),
-    board.lanes.map((lane) => laneView(lane, cards.filter((c) => c.state === "active" && c.workflow === lane.workflow && c.track === lane.track), sieve)),
+    lanes.map(({ lane, here }) => laneView(lane, here, sieve)),
     unreadable.length > 0 && h("div.notice.bad", {}, h("p", {}, `Cannot read ${unreadable.map((card) => card.change).join(", ")}.`), command("git tenon fsck")),
   ];
 }
 
-/** Those who asked come first, and then those who have waited longest. @param {Card[]} cards @param {Sieve} sieve */
+/** Those who asked come first, and then those who have waited longest. @param {Card[]} cards newest first */
+export const toReview = (cards) => ["requested", "needed"].flatMap((review) => cards.filter((card) => card.review === review).reverse());
+
+/** @param {Card[]} cards @param {Sieve} sieve */
 function waiting(cards, sieve) {
-  const all = ["requested", "needed"].flatMap((review) => cards.filter((card) => card.review === review).reverse());
+  const all = toReview(cards);
   const { shown, more } = fold("waiting", all, 6, sieve);
   return h("section.waiting", {}, h("h2", {}, "Waiting for your review", h("span.count", {}, all.length)),
     all.length === 0 && h("p.muted", {}, "Nothing. A Change comes here when it reaches a review gate."),

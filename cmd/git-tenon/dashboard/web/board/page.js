@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { href } from "../lib/format.js";
 import { loaded, search, tabs } from "../lib/parts.js";
 import { remote, then } from "../lib/state.js";
-import { activeView, endedView } from "./changes.js";
+import { activeView, endedView, toReview } from "./changes.js";
 import { queueTab } from "./queue.js";
 import { reportView } from "./report.js";
 
@@ -22,7 +22,10 @@ export function boardPage() {
   let tab = "";
 
   return {
-    title: () => "Board",
+    title() {
+      const waiting = toReview(active.value?.cards ?? []).length;
+      return waiting > 0 ? `(${waiting}) Board` : "Board";
+    },
     refresh: () => Promise.all([active.refresh(), tab === "ended" && ended.again(), tab === "report" && report.again()]),
     tick: async () => tab === "queue" && queue.refresh(),
     view(parts) {
@@ -33,7 +36,7 @@ export function boardPage() {
       const link = (name, label, count) => ({ href: href("board", name), label, count, current: tab === name });
       return [
         h("div.bar", {},
-          tabs("Board", [link("active", "Active", active.value?.cards.length), link("queue", "AFK queue"), link("ended", "Ended"), link("report", "Report")]),
+          tabs("Board", [link("active", "Active", active.once().value?.cards.length), link("queue", "AFK queue"), link("ended", "Ended"), link("report", "Report")]),
           (tab === "active" || tab === "ended") && search("Search Changes  /", sieve.words, then((words) => (sieve.words = words)))),
         h("div.stack", { "data-key": tab },
           tab === "active" && loaded(active, (board) => activeView(board, sieve)),

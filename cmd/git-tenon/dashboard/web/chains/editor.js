@@ -3,7 +3,7 @@
 import { get, post, refusalOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { checkField, selectField, textField } from "../lib/fields.js";
-import { badge, button, iconButton, refusal } from "../lib/parts.js";
+import { badge, button, empty, iconButton, refusal } from "../lib/parts.js";
 import { Action, redraw, Remote, then } from "../lib/state.js";
 
 /** Edited Chains outlive their page. @type {Map<string, ChainDraft>} */
@@ -63,7 +63,7 @@ export function chainEditor(name, saved) {
   /** @param {ChainStep} step @param {number} i @param {(change: Partial<ChainStep>) => void} put @param {ChainInfo[]} chains */
   function refField(step, i, put, chains) {
     if (step.kind === "command") return typing("Command", step.ref, (ref) => put({ ref }), { rows: step.ref.split("\n").length, class: "mono", placeholder: "make check" });
-    if (step.kind === "workflow") return selectField("Chain", step.ref, chains.map((chain) => chain.name).filter((each) => each !== name), (ref) => put({ ref }));
+    if (step.kind === "workflow") return selectField("Sub-Chain", step.ref, chains.map((chain) => chain.name).filter((each) => each !== name), (ref) => put({ ref }));
     const found = searching.step === i ? skills.value : undefined;
     return [
       typing("Skill", step.ref, (ref) => [put({ ref }), findSkills(i, ref)], { placeholder: "Search your skills" }),
@@ -81,13 +81,14 @@ export function chainEditor(name, saved) {
       if (to !== undefined) steps.splice(to, 0, ...taken);
       searching.step = -1;
     });
-    return h("li.panel", { "data-step": i },
-      h("h2", {}, h("span.count", {}, i + 1), kinds.find(([kind]) => kind === step.kind)?.[1], h("span.end", {},
-        iconButton("↑", "Move the step up", () => move(i - 1), i === 0), iconButton("↓", "Move the step down", () => move(i + 1), i === total - 1),
-        iconButton("×", "Remove the step", () => move()))),
+    return h("li.panel.step", { "data-step": i },
+      h("div.row", {}, h("span.count", {}, i + 1),
+        h("input.name", { name: "Step name", "aria-label": "Step name", placeholder: "Step name (optional)", value: step.name, oninput: (event) => put({ name: event.target.value }) }),
+        h("span.row", {},
+          iconButton("↑", "Move the step up", () => move(i - 1), i === 0), iconButton("↓", "Move the step down", () => move(i + 1), i === total - 1),
+          iconButton("×", "Remove the step", () => move()))),
       refField(step, i, put, chains),
-      h("div.pair", {},
-        typing("Step name", step.name, (name) => put({ name }), { placeholder: "Optional" }),
+      h("div.options", {},
         selectField("Output", step.output, outputs, (output) => put({ output })),
         checkField("Required", step.required, (required) => put({ required })),
         checkField("Pass output to next step", step.pass_output, (pass_output) => put({ pass_output }))));
@@ -97,7 +98,7 @@ export function chainEditor(name, saved) {
   function view(chains) {
     const edited = unsaved.has(name);
     const draft = unsaved.get(name) ?? stored.once().value;
-    if (!draft) return h("div", {}, refusal(stored.error));
+    if (!draft) return h("div.stack", {}, h("h1", {}, name), refusal(stored.error));
     return h("div.stack", {},
       h("div.bar", {}, h("div.row.wrap", {}, h("h1", {}, name), edited && badge("unsaved", "warn")),
         h("div.row", {}, button("Discard", then(() => [unsaved.delete(name), (action.error = undefined)]), { disabled: !edited }),
@@ -106,9 +107,10 @@ export function chainEditor(name, saved) {
         !edited && chains.find((chain) => chain.name === name)?.problems.map(({ file, line, message }) => h("p.notice.bad", {}, `${file}:${line}: ${message}`))),
       typing("What it does", draft.description, (text) => edit((each) => (each.description = text)), { about: draft.file }),
       h("ol.stack", {}, draft.steps.map((step, i) => stepView(step, i, draft.steps.length, chains))),
+      h("div", {}, draft.steps.length === 0 && empty("No steps yet", "Add a skill, a shell command or another Chain. They run from top to bottom.")),
       h("div.row.wrap", {}, kinds.map(([kind, label]) => button(`+ ${label}`, () => add(kind, draft.steps.length)))));
   }
 
   stored.refresh();
-  return { view, refresh: () => stored.refresh(), isSaved: () => !unsaved.has(name) && !!stored.value?.version };
+  return { view, refresh: () => stored.refresh(), isEdited: () => unsaved.has(name) };
 }

@@ -19,7 +19,7 @@ export function chainsPage(name) {
   return {
     title: () => name,
     refresh: () => Promise.all([list.refresh(), editor.refresh(), run.refresh()]),
-    view: () => loaded(list, ({ chains }) => h("div.halves", {}, editor.view(chains), run.view(editor.isSaved()))),
+    view: () => loaded(list, ({ chains }) => h("div.halves", {}, editor.view(chains), run.view(!editor.isEdited() && chains.some((chain) => chain.name === name)))),
   };
 }
 

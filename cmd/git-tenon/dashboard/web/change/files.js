@@ -2,7 +2,7 @@
 
 import { diffView } from "../lib/diff.js";
 import { h } from "../lib/dom.js";
-import { visible } from "../lib/format.js";
+import { count, visible } from "../lib/format.js";
 import { badge, button, empty, loaded, search } from "../lib/parts.js";
 import { remote, then } from "../lib/state.js";
 
@@ -10,7 +10,7 @@ import { remote, then } from "../lib/state.js";
 const unfolded = 6;
 
 /** @param {FileSet} set */
-const setName = (set) => (set.kind === "all" ? "Whole Change" : set.kind === "visit" ? `${set.visit} · ${set.step}` : "Since the last review");
+const setName = (set) => (set.kind === "all" ? "Whole Change" : set.kind === "visit" ? `${set.visit}. ${set.step}` : "Since the last review");
 
 export function filesTab() {
   let chosen = "Whole Change";
@@ -43,7 +43,7 @@ export function filesTab() {
   /** @param {Dossier} dossier @param {number} set @param {number} offset @param {number} left @returns {import("../lib/dom.js").Child} */
   const pages = (dossier, set, offset, left) =>
     loaded(part(dossier, "files", { set, offset, filter }), (/** @type {FilePage} */ page) => [
-      page.files.length === 0 && (filter ? empty("No file matches") : empty("No files yet", "What is committed during this step appears here.")),
+      page.files.length === 0 && (filter ? empty("No file matches") : empty("No files", dossier.sets[set].event ? "Nothing was committed during this visit." : "What is committed on the Change’s branch appears here.")),
       page.files.map((file) => fileView(dossier, set, file)),
       page.next > 0 && (left > 1 ? pages(dossier, set, page.next, left - 1) : button("More files", then(() => pageCount++), { class: "more" })),
     ]);
@@ -57,7 +57,7 @@ export function filesTab() {
     return [
       h("div.bar", {},
         h("div.chips", { role: "group", "aria-label": "Visits" }, dossier.sets.map((each, i) =>
-          button([setName(each), h("span.count", {}, each.count.toLocaleString("en"))], then(() => ([chosen, pageCount] = [setName(each), 1])), { "aria-pressed": String(i === set) }))),
+          button([setName(each), h("span.count", {}, count(each.count, "file"))], then(() => ([chosen, pageCount] = [setName(each), 1])), { class: each.count === 0 && "muted", "aria-pressed": String(i === set) }))),
         dossier.sets[0].count > 12 && search("Filter files", filter, then((text) => ([filter, pageCount] = [text, 1])))),
       h("div.files", {}, pages(dossier, set, 0, pageCount)),
     ];

@@ -9,7 +9,7 @@ import { decisionPanel } from "./decision.js";
 import { documentsTab } from "./documents.js";
 import { filesTab } from "./files.js";
 import { journalView } from "./journal.js";
-import { fieldsPanel, pathGraph, todoPanel } from "./progress.js";
+import { centreCurrentStep, fieldsPanel, pathGraph, todoPanel } from "./progress.js";
 import { testsView } from "./tests.js";
 import { timelineView } from "./timeline.js";
 
@@ -36,11 +36,14 @@ export function changePage(name) {
   const files = filesTab();
   const documents = documentsTab(name, refresh);
   const decision = decisionPanel(name, refresh);
+  let centred = "";
 
   /** @param {Dossier} d @param {string} tab */
   function body(d, tab) {
     /** @param {string} id @param {string} label @param {number} [count] */
     const link = (id, label, count) => ({ href: href("change", name, id), label, count, current: tab === id });
+    if (centred !== d.status.step.id) requestAnimationFrame(centreCurrentStep);
+    centred = d.status.step.id;
     return [
       heading(d),
       h("div.panel.scroll", { tabindex: 0 }, pathGraph(d)),

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { href } from "../lib/format.js";
 import { graph } from "../lib/graph.js";
-import { badge, panel, stateBadge } from "../lib/parts.js";
+import { badge, panel, stateBadge, withCode } from "../lib/parts.js";
 
 /** @param {Dossier} dossier */
 export function pathGraph({ plan, status, sets }) {
@@ -11,7 +11,7 @@ export function pathGraph({ plan, status, sets }) {
   const places = new Map(plan.steps.map((step, i) => [step.id, i]));
   const nodes = plan.steps.map((step, i) => {
     const stays = visits.filter((visit) => visit.step === step.id).length;
-    const note = [step.gate === "review" && "review", stays > 1 && `${stays} visits`].filter(Boolean).join(" · ");
+    const note = [step.gate === "review" && "review gate", stays > 1 && `${stays} visits`].filter(Boolean).join(" · ");
     const current = status.steps[i].state === "current";
     return { label: step.label, note, props: { class: current ? "current" : (stays > 0 || step.id === status.step.id) && "visited" } };
   });
@@ -22,6 +22,14 @@ export function pathGraph({ plan, status, sets }) {
   return graph("The steps, with the path taken", nodes, edges, false);
 }
 
+/** centreCurrentStep scrolls a graph that is wider than the screen. */
+export function centreCurrentStep() {
+  const node = document.querySelector(".scroll .node.current");
+  if (!node) return;
+  const { x, width } = node.getBoundingClientRect();
+  node.closest(".scroll")?.scrollBy(x + width / 2 - innerWidth / 2, 0);
+}
+
 /** @param {Status} status */
 export const todoPanel = (status) =>
   panel("Todo", h("ol.todo", {}, status.steps.map((step) =>
@@ -30,7 +38,7 @@ export const todoPanel = (status) =>
         step.label.toLowerCase() !== step.id && h("code.muted", {}, step.id),
         step.state === "current" && !!status.step.max_rounds ? badge(`round ${status.step.round} of ${status.step.max_rounds}`) : step.gate === "review" && badge("review")),
       step.state === "current" && h("div.detail", {},
-        status.step.prompt && h("p.muted", {}, status.step.prompt.split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part))),
+        status.step.prompt && h("p.muted", {}, withCode(status.step.prompt)),
         status.skills?.map((skill) => h("div.row", {}, h("code", {}, skill.id), stateBadge(skill.state))))))));
 
 /** @param {Status} status */

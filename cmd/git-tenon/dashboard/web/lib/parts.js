@@ -28,6 +28,9 @@ export const stateBadge = (state) => badge(state, Object.hasOwn(tones, state) ? 
 /** @param {string} time */
 export const when = (time) => h("time", { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
 
+/** withCode shows what is between backticks as code. @param {string} text */
+export const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
+
 /** command is a line to paste, copied by a click. @param {string} text */
 export function command(text) {
   /** @param {{currentTarget: HTMLElement}} event */

@@ -17,7 +17,13 @@ export function canvas({ draft, view, steps, picked }) {
   /** @param {string} label @param {number} step @param {number} edge */
   function pickable(label, step, edge) {
     const onclick = then(() => Object.assign(picked, { step, edge }));
-    return { tabindex: 0, role: "button", "aria-label": label, onclick, onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && onclick() || undefined };
+    /** @param {KeyboardEvent} event */
+    function onkeydown(event) {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      onclick();
+    }
+    return { tabindex: 0, role: "button", "aria-label": label, onclick, onkeydown };
   }
   /** @param {number} from @param {number} to */
   const connect = (from, to) => draft.edit((tree) => {
@@ -27,7 +33,7 @@ export function canvas({ draft, view, steps, picked }) {
 
   const nodes = listAt(view.tree, steps).map((step, i) => ({
     label: String(step.label ?? step.id ?? "?"),
-    note: [step.gate === "review" && "review", step.test && step.test !== "none" && `tests ${step.test}`, step.guards?.length && count(step.guards.length, "guard")].filter(Boolean).join(" · "),
+    note: [step.gate === "review" && "review gate", step.test && step.test !== "none" && `tests ${step.test}`, step.guards?.length && count(step.guards.length, "guard")].filter(Boolean).join(" · "),
     props: { class: look([...steps, i], picked.step === i && picked.edge < 0), "data-step": i, "data-item": true, ...pickable(`Step ${step.id}`, i, -1) },
     /** @param {number} width @param {number} height */
     extra: (width, height) => svg("circle.port", { cx: width - 22, cy: height, r: 6, onpointerdown: (event) => drag(event, (to) => to !== i && connect(i, to)) },
