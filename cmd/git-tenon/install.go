@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -45,6 +41,9 @@ func installCommands() []command {
 					return installed{}, err
 				}
 				publishing, err := c.choosePublishing(e, *publish, flags.Changed("publish"))
+				if err == nil {
+					c.offerManPage()
+				}
 				return installed{OK: report.OK(), Report: report, Publishing: publishing}, err
 			}, showInstalled)
 		},
@@ -64,9 +63,7 @@ func (c *call) choosePublishing(e *engine.Engine, publish, given bool) (engine.P
 		return now, err
 	}
 	if !given && !now.Publish && len(now.Remotes) > 0 && c.attended() && !c.json && !e.Repo().Bare {
-		fmt.Fprint(c.msg, "Publish a branch's Change with each git push, and receive your team's with each git fetch? [y/N] ")
-		answer, _ := bufio.NewReader(c.stdin).ReadString('\n') // no answer is no
-		publish = slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+		publish = c.agrees("Publish a branch's Change with each git push, and receive your team's with each git fetch?")
 	}
 	switch {
 	case publish:

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"git-tenon/engine"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 )
 
 type manualPage struct {
@@ -48,12 +51,20 @@ func manPagePath() (string, error) {
 	return filepath.Join(filepath.Dir(binary), "..", "share", "man", "man1", "git-tenon.1"), err
 }
 
-// hasManPage also knows the compressed page of the Debian package.
-func hasManPage() bool {
+// offerManPage is for those who came by `go install`, which brings none.
+func (c *call) offerManPage() {
 	path, err := manPagePath()
+	if err != nil || !c.attended() || c.json || runtime.GOOS == "windows" {
+		return
+	}
 	_, plain := os.Stat(path)
-	_, packed := os.Stat(path + ".gz")
-	return err != nil || plain == nil || packed == nil
+	_, packed := os.Stat(path + ".gz") // as the Debian package has it
+	if plain == nil || packed == nil || !c.agrees(fmt.Sprintf("Install the man page that git tenon --help opens, as %s?", text.Line(path))) {
+		return
+	}
+	if _, err := installManPage(); err != nil {
+		c.msg.fault(engine.Explain(err)) // the hooks are in all the same
+	}
 }
 
 func installManPage() (string, error) {

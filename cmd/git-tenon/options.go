@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 
 	"git-tenon/engine"
 	gate "git-tenon/engine/command"
@@ -27,6 +30,16 @@ func (c *call) engineOptions() engine.Options {
 // only its output can tell.
 func (c *call) attended() bool {
 	return c.msg.terminal && (c.command.hook || isTerminal(c.stdin)) && engine.RequirePerson("answer") == nil
+}
+
+// agrees asks a question on the terminal. Anything but yes is no.
+func (c *call) agrees(question string) bool {
+	if c.out.flush() != nil {
+		return false
+	}
+	_, _ = io.WriteString(c.msg, question+" [y/N] ")
+	answer, _ := bufio.NewReader(c.stdin).ReadString('\n')
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }
 
 // keyboard opens what the person types on.

@@ -34,7 +34,7 @@ func scriptTyping(ts *testscript.TestScript, _ bool, args []string) {
 	terminal, err := pty.Start(cmd)
 	ts.Check(err)
 	defer terminal.Close()
-	fmt.Fprintln(terminal, args[0])
+	fmt.Fprint(terminal, args[0], "\n\x04") // a second question gets the end of input
 	_, _ = io.Copy(ts.Stdout(), terminal) // a terminal ends with an error
 	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[1] {
 		ts.Fatalf("ended with %v, want status %s", err, args[1])

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"io"
 	"slices"
 	"strings"
 
@@ -96,14 +94,4 @@ func showCommands(c *call, known engine.KnownCommands) {
 		p.line("%s  %s", k.ID[:10], status)
 		p.line("%s", styled(k.Describe()))
 	}
-}
-
-// agrees asks a question on the terminal. Anything but yes is no.
-func (c *call) agrees(question string) bool {
-	if c.out.flush() != nil {
-		return false
-	}
-	_, _ = io.WriteString(c.msg, question+" [y/N] ")
-	answer, _ := bufio.NewReader(c.stdin).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }
