@@ -156,7 +156,10 @@ func (tx *Tx) write(c *Change, d draft) error {
 		return err
 	}
 	tip, err := tx.repo.WriteCommit(commit)
-	if err != nil {
+	if _, fromGit := errors.AsType[*gitstate.Error](err); fromGit && d.sign {
+		return fault.New("signing-failed", "the approval could not be signed, so it is not recorded: %w", err).
+			WithHint("check user.signingkey and gpg.format; it signs as git commit -S does")
+	} else if err != nil {
 		return err
 	}
 	from := c.Tip
