@@ -44,7 +44,7 @@ func CheckRules(top, script string) error {
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	rules, _, err := command.LoadRules(userConfigHome(), root.FS())
 	if err != nil || len(rules) == 0 {
 		return err

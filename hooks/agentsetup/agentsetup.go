@@ -58,7 +58,9 @@ func managedFiles() ([]managed, error) {
 func Install(top string) ([]File, error) { return change(top, func(m managed) edit { return m.add }) }
 
 // Uninstall takes out what Install put in.
-func Uninstall(top string) ([]File, error) { return change(top, func(m managed) edit { return m.remove }) }
+func Uninstall(top string) ([]File, error) {
+	return change(top, func(m managed) edit { return m.remove })
+}
 
 // change works out every edit before it makes any, so a refusal leaves all as it was.
 func change(top string, pick func(managed) edit) ([]File, error) {
@@ -70,7 +72,7 @@ func change(top string, pick func(managed) edit) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 
 	report, texts := make([]File, len(files)), make([]string, len(files))
 	for i, file := range files {
