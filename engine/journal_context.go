@@ -46,7 +46,7 @@ func (s *subject) contextBlocker() (*Blocker, error) {
 	if len(touched) == 0 {
 		return nil, nil
 	}
-	undo := "git restore --staged -- context"
+	undo := "git restore --staged -- :/" + journal.ContextDir
 	if !s.source.Staged {
 		undo = "revert that in a new commit"
 	}

@@ -41,7 +41,7 @@ func journalCommands() []command {
 		},
 	}, {
 		name: "journal archive", args: "[<change>]", summary: "Write an ended Change's archive here, or complete it",
-		about:   "Finishing or terminating does this too. It adds what is missing and overwrites nothing.",
+		about:   "Finishing or terminating does this too. It adds what is missing and overwrites nothing.\nA Journal that has grown since gets a new, numbered archive.",
 		example: "journal archive fix-login",
 		setup:   noFlags(reporting(func(c *call, e *engine.Engine) (*engine.Archived, error) { return e.ArchiveJournal(c.change) }, showArchived)),
 	}, reportCommand()})
