@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -57,17 +56,11 @@ func (e *Engine) Dossier(name string) (*Dossier, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, err := e.Status(c.Key)
+	status, s, err := e.statusOf(c)
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.examine(c)
-	if err != nil {
-		return nil, err
-	}
-	// What an approval is bound to is shown from the same reading as Content.
-	status.Summary, status.Files, status.Fields = summarize(c, s.branch), []Output{}, map[string]string{}
-	maps.Copy(status.Fields, c.Fields)
+	status.Files = []Output{}
 	d := &Dossier{Status: status, Plan: c.Plan, Started: c.Started, Exits: s.exits(), Reviews: []ReviewState{}, Sets: []FileSet{}}
 	// Where the work cannot be told from others', a blocker says so and the rest is still shown.
 	for _, add := range []func(*Dossier) error{s.addWholeWork, s.addReviews, s.addVisits} {

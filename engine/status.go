@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-tenon/engine/change"
+	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
@@ -56,11 +57,17 @@ func (e *Engine) Status(name string) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
+	status, _, err := e.statusOf(c)
+	return status, err
+}
+
+// statusOf also returns the subject that it has measured.
+func (e *Engine) statusOf(c *store.Change) (*Status, *subject, error) {
 	drift := make(chan Drift, 1)
 	go func() { drift <- e.drift(c) }()
 	s, err := e.examine(c)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	s.passive = true
 	status := &Status{
@@ -71,15 +78,15 @@ func (e *Engine) Status(name string) (*Status, error) {
 	}
 	maps.Copy(status.Fields, c.Fields)
 	if !c.IsActive() {
-		return status, nil
+		return status, s, nil
 	}
 	if err := s.fillStatus(status); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if drifted := <-drift; drifted.Notice != "" {
 		status.Drifted, status.Notices = true, append(status.Notices, drifted.Notice)
 	}
-	return status, nil
+	return status, s, nil
 }
 
 func (s *subject) checklist() []StepState {
