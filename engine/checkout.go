@@ -43,15 +43,6 @@ func (s *subject) scratchCheckout() (*gitstate.Checkout, error) {
 	return content.ScratchCheckout(s.head())
 }
 
-// checkout is openCheckout for a caller that needs only the folder.
-func (s *subject) checkout() (dir string, release func(), err error) {
-	checkout, err := s.openCheckout()
-	if err != nil {
-		return "", nil, err
-	}
-	return checkout.Dir, checkout.Release, nil
-}
-
 // head is the commit beneath the judged content, if this clone has it.
 func (s *subject) head() gitstate.ID {
 	if s.gone {

@@ -24,6 +24,8 @@ type testJob struct {
 	// needs and own are what is still to run.
 	needs []suite.Need
 	own   []suite.StepTest
+	// keep takes each [suite.Result] or [suite.StepResult] that counts.
+	keep func(run change.Tested, result any) error
 
 	checkout *gitstate.Checkout
 	opened   time.Time
@@ -31,6 +33,8 @@ type testJob struct {
 	// picked is the result of a run by pattern.
 	picked *suite.Result
 }
+
+const codeTestContentChanged = "test-content-changed"
 
 // errRewritten means that tracked files of the working tree were written and are as
 // before. Either the tests do that, or someone edited them for a while. Only a
@@ -80,7 +84,7 @@ func (j *testJob) runAll(ctx context.Context, runner *suite.Runner, flush func()
 		j.s.e.tell("running test " + j.own[0].ID)
 		result, err := runner.RunStep(ctx, j.own[0])
 		if err == nil {
-			err = j.record(ctx, change.Tested{Name: result.Test, StepTest: true, Failed: result.Failure != nil}, change.Encode(result))
+			err = j.record(ctx, change.Tested{Name: result.Test, StepTest: true, Failed: result.Failure != nil}, result)
 		}
 		if err != nil {
 			return err
@@ -107,7 +111,7 @@ func (j *testJob) recordSuite(ctx context.Context, result suite.Result) (err err
 	if result.Filtered && result.Failed.Count == 0 {
 		j.ran = append(j.ran, result.Suite)
 	} else {
-		err = j.record(ctx, change.Tested{Name: result.Suite, Failed: result.Failure != nil}, change.Encode(result))
+		err = j.record(ctx, change.Tested{Name: result.Suite, Failed: result.Failure != nil}, result)
 	}
 	if err == nil {
 		j.needs = slices.DeleteFunc(j.needs, func(need suite.Need) bool { return need.Suite.ID == result.Suite })
@@ -116,7 +120,7 @@ func (j *testJob) recordSuite(ctx context.Context, result suite.Result) (err err
 }
 
 // record keeps a result only if the checkout still holds what it is to count for.
-func (j *testJob) record(ctx context.Context, run change.Tested, result []byte) error {
+func (j *testJob) record(ctx context.Context, run change.Tested, result any) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -124,12 +128,16 @@ func (j *testJob) record(ctx context.Context, run change.Tested, result []byte) 
 	case err != nil:
 		return err
 	case len(changed) > 0:
-		return fault.New("test-content-changed", "%s changed while %s ran, so its result is not recorded", text.Paths(changed), run.Name).
+		return fault.New(codeTestContentChanged, "%s changed while %s ran, so its result is not recorded", text.Paths(changed), run.Name).
 			WithHint("commit or undo that (what tests write should not be tracked), then: %s", j.s.Command("test run")).WithExit(fault.Blocked)
 	case written && !j.checkout.Scratch:
 		return errRewritten
 	}
 	run.Content, j.ran = string(j.content), append(j.ran, run.Name)
-	_, err := j.s.e.update(j.s.Change, func(tx *store.Tx, c *store.Change) error { return tx.AppendTested(c, run, result) })
+	return j.keep(run, result)
+}
+
+func (s *subject) storeTested(run change.Tested, result any) error {
+	_, err := s.e.update(s.Change, func(tx *store.Tx, c *store.Change) error { return tx.AppendTested(c, run, change.Encode(result)) })
 	return err
 }

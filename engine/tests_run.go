@@ -61,7 +61,7 @@ func (s *subject) chooseTests(opts TestOptions) (*testJob, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &testJob{s: s, plan: t.plan, needs: t.level.Pending}
+	job := &testJob{s: s, plan: t.plan, needs: t.level.Pending, keep: s.storeTested}
 	if opts.Suite != "" {
 		if err := t.keepOnly(opts.Suite); err != nil {
 			return nil, err

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"slices"
+
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/fault"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/project"
 	"git-tenon/engine/suite"
@@ -81,6 +84,10 @@ func (r *revisit) rerunTests(runs bool) error {
 	if len(t.level.Pending)+len(own) > 0 {
 		problems, err = s.runAfresh(t, own)
 	}
+	if fault.Is(err, codeTestContentChanged) {
+		r.a.block(r.Step, guard.Block(codeTestContentChanged, "%s", err).WithHint("what tests write should not be tracked"))
+		return nil
+	}
 	f := findings{}
 	f.addAll(s.asBlockers(problems), err)
 	for _, blocker := range f.blockers {
@@ -92,40 +99,22 @@ func (r *revisit) rerunTests(runs bool) error {
 	return f.err
 }
 
+// runAfresh runs tests as `test run` does, and judges the results instead of storing them.
 func (s *subject) runAfresh(t *testing, own []suite.StepTest) (problems []suite.Problem, err error) {
-	gate, err := s.commandGate()
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := s.e.interruptible()
-	defer stop()
-	runner, flush := s.e.testRunner(gate, s.commandEnv())
-	if err := runner.Admit(ctx, t.plan, t.level.Pending, own); err != nil {
-		return nil, err
-	}
-	dir, release, err := s.checkout()
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	defer flush()
-	if runner.Root = dir; t.plan != nil {
-		var results []suite.Result
-		if err := runner.Run(ctx, t.plan, t.level.Pending, func(result suite.Result) error {
-			results = append(results, result)
-			return nil
-		}); err != nil {
-			return nil, err
+	var ofSuites []suite.Result
+	job := &testJob{s: s, plan: t.plan, needs: t.level.Pending, own: own, keep: func(_ change.Tested, result any) error {
+		switch result := result.(type) {
+		case suite.Result:
+			ofSuites = append(ofSuites, result)
+		case suite.StepResult:
+			test := own[slices.IndexFunc(own, func(test suite.StepTest) bool { return test.ID == result.Test })]
+			_, more := test.Judge([]suite.StepResult{result})
+			problems = append(problems, more...)
 		}
-		problems = t.plan.Judge(results).Problems
+		return nil
+	}}
+	if err := job.run(); err != nil || t.plan == nil {
+		return problems, err
 	}
-	for _, test := range own {
-		result, err := runner.RunStep(ctx, test)
-		if err != nil {
-			return nil, err
-		}
-		_, more := test.Judge([]suite.StepResult{result})
-		problems = append(problems, more...)
-	}
-	return problems, interrupted(ctx)
+	return append(t.plan.Judge(ofSuites).Problems, problems...), nil
 }
