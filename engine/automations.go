@@ -29,7 +29,8 @@ func (e *Engine) automate(c *store.Change, left string) ([]string, error) {
 }
 
 // AfterEdit runs the automations for files that an agent has edited, given from the
-// repository's root, and returns a line on each. Without a config file it costs one stat.
+// repository's root, and returns a line on each that failed.
+// Without a config file it costs one stat.
 func (e *Engine) AfterEdit(paths []string) ([]string, error) {
 	if _, err := os.Lstat(filepath.Join(e.repo.WorkTree, project.File)); os.IsNotExist(err) || e.repo.WorkTree == "" || len(paths) == 0 {
 		return nil, nil
@@ -63,10 +64,14 @@ func (at chainSite) automate(occasions ...project.Occasion) ([]string, error) {
 			if step := result.Stopper(); step != nil && step.Output != "" {
 				fmt.Fprintln(at.e.opts.Messages, text.Block(command.LastLines(step.Output)))
 			}
-			if err == nil {
+			switch {
+			case err != nil:
+				told.add(nil, err)
+			case on.Trigger == project.AfterEdit: // an agent pays for every word, on every edit
+				continue
+			default:
 				told = append(told, "Chain "+name+" passed")
 			}
-			told.add(nil, err)
 			told[len(told)-1] = fmt.Sprintf("automation on %s: %s", on.Trigger, told[len(told)-1])
 			if err != nil && Explain(err).Code == codeInterrupted {
 				return told, nil

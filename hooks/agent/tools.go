@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"git-tenon/engine"
@@ -131,7 +130,7 @@ func (h *hook) afterEdit(name string) (told string, err error) {
 	h.opts.Messages = &output
 	err = h.in(top, func(e *engine.Engine) error {
 		notices, err := e.AfterEdit([]string{path})
-		if notices = slices.DeleteFunc(notices, func(notice string) bool { return strings.HasSuffix(notice, " passed") }); len(notices) > 0 {
+		if len(notices) > 0 {
 			told = clip(text.Block("git tenon: "+strings.Join(notices, "\n")+"\n"+output.String()), 4000)
 		}
 		return err
