@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,7 @@ type Bypass string
 const (
 	SkipsHooks   Bypass = "skips the git hooks"
 	MovesHooks   Bypass = "changes core.hooksPath"
+	RemovesHooks Bypass = "removes the git hooks"
 	Acknowledges Bypass = "acknowledges a review"
 	Trusts       Bypass = "trusts commands"
 	AddsRounds   Bypass = "changes max_rounds"
@@ -21,16 +23,20 @@ const (
 func FindBypass(script string) (Bypass, bool) {
 	calls := Calls(script)
 	// An exported variable reaches later calls, so it counts wherever it is set.
-	moved := slices.ContainsFunc(calls, func(call Call) bool {
-		return slices.ContainsFunc(call.Assigns, func(pair string) bool {
-			return strings.HasPrefix(pair, "GIT_CONFIG_") && strings.Contains(strings.ToLower(pair), hooksPath)
-		})
-	})
+	var unhooked Bypass
+	for _, call := range calls {
+		for _, pair := range call.Assigns {
+			if bypass := ownVariableBypass(pair); bypass != "" {
+				return bypass, true
+			}
+			unhooked = cmp.Or(unhooked, hookVariableBypass(pair))
+		}
+	}
 	for _, call := range calls {
 		var bypass Bypass
 		switch call.Program() {
 		case "git":
-			bypass = gitBypass(call.Words[1:], moved)
+			bypass = gitBypass(call.Words[1:], unhooked)
 		case "git-tenon":
 			bypass = tenonBypass(call.Words[1:])
 		}
@@ -43,14 +49,41 @@ func FindBypass(script string) (Bypass, bool) {
 
 const hooksPath = "core.hookspath"
 
-func gitBypass(args []Word, moved bool) Bypass {
+// ownVariableBypass knows our own variables, which have no other use.
+func ownVariableBypass(pair string) Bypass {
+	switch name, value, _ := strings.Cut(pair, "="); {
+	case name == "TENON_PUBLISHING" && value != "":
+		return SkipsHooks
+	case name == "TENON_TRUST" && value != "" && value != "0":
+		return Trusts
+	}
+	return ""
+}
+
+// hookVariableBypass knows those of git and the hook managers, which count only
+// where a hook would run: HUSKY=0 npm ci is ordinary.
+func hookVariableBypass(pair string) Bypass {
+	switch name, value, _ := strings.Cut(pair, "="); {
+	case strings.HasPrefix(name, "GIT_CONFIG_") && strings.Contains(strings.ToLower(value), hooksPath):
+		return MovesHooks
+	case (name == "HUSKY" || name == "LEFTHOOK") && (value == "0" || value == "false"),
+		(name == "SKIP" || name == "PREK_SKIP" || name == "LEFTHOOK_EXCLUDE") && strings.Contains(value, "tenon"):
+		return SkipsHooks
+	}
+	return ""
+}
+
+// gitBypass takes what the environment does to the hooks as unhooked.
+func gitBypass(args []Word, unhooked Bypass) Bypass {
 	global, args := options{"cC", "--git-dir --work-tree --namespace --config-env --attr-source --super-prefix"}.leading(args)
 	if len(args) == 0 {
 		return ""
 	}
 	for _, opt := range global {
 		key, _, _ := strings.Cut(opt.value.Text, "=")
-		moved = moved || (opt.name == "-c" || opt.name == "--config-env") && strings.EqualFold(key, hooksPath)
+		if (opt.name == "-c" || opt.name == "--config-env") && strings.EqualFold(key, hooksPath) {
+			unhooked = MovesHooks
+		}
 	}
 	subcommand, args := args[0].Text, args[1:]
 	var opts options
@@ -75,8 +108,8 @@ func gitBypass(args []Word, moved bool) Bypass {
 	default:
 		return ""
 	}
-	if moved {
-		return MovesHooks
+	if unhooked != "" {
+		return unhooked
 	}
 	found, _ := opts.anywhere(args)
 	for _, opt := range found {
@@ -107,6 +140,8 @@ func tenonBypass(args []Word) Bypass {
 	switch {
 	case len(operands) > 0 && operands[0].Text == "trust":
 		return Trusts
+	case len(operands) > 0 && operands[0].Text == "uninstall":
+		return RemovesHooks
 	case len(operands) > 1 && operands[0].Text == "review" && operands[1].Text == "acknowledge":
 		return Acknowledges
 	case len(operands) > 2 && operands[0].Text == "set" && operands[len(operands)-2].Text == "max_rounds":

@@ -119,10 +119,12 @@ func TestFindBypass(t *testing.T) {
 			`git merge --no-verify-signatures x`, `git log -n 1`, `echo git commit -n`, `git config core.hooksPath`,
 			`git config --get core.hooksPath x`, `git config get core.hooksPath`, `git tenon review request`, `git tenon init trust`, `git`,
 			"git commit -m \"$(cat <<'E'\ngit tenon trust\nE\n)\"", `GIT_CONFIG_GLOBAL=/dev/null git commit`,
+			`HUSKY=0 npm ci`, `SKIP=eslint git commit`, `TENON_TRUST=0 git tenon test run`, `git commit -m TENON_PUBLISHING=1`,
 		},
 		SkipsHooks: {
 			`git commit --no-verify`, `git commit --no-veri`, `git commit -n`, `git commit -anm x`, `git commit -m x f -n`, `git commit -S -n`,
 			`git -C x push --no-verify`, `git merge x --no-verify`, `ok && env /usr/bin/git commit "--no-"verify`, `bash -c 'git commit -n'`,
+			`TENON_PUBLISHING=1 git push`, `export TENON_PUBLISHING=x`, `HUSKY=0 git commit`, `LEFTHOOK=false git push`, `SKIP=a,tenon-pre-commit git commit`,
 		},
 		MovesHooks: {
 			`git -c core.hooksPath=/dev/null commit`, `git --config-env=core.hookspath=X push`, `git config --local core.hooksPath x`,
@@ -130,7 +132,8 @@ func TestFindBypass(t *testing.T) {
 			`export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath; git commit`, `env GIT_CONFIG_KEY_0=core.hooksPath git push`,
 		},
 		Acknowledges: {`git tenon review acknowledge`, `./git-tenon review --event e acknowledge c`},
-		Trusts:       {`git -C . tenon trust --yes`, `git-tenon --json trust`},
+		Trusts:       {`git -C . tenon trust --yes`, `git-tenon --json trust`, `env TENON_TRUST=1 git tenon test run`},
+		RemovesHooks: {`git tenon uninstall`},
 	} {
 		for _, script := range scripts {
 			if got, _ := FindBypass(script); got != want {
