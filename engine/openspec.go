@@ -11,6 +11,7 @@ import (
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/fault"
 	"git-tenon/engine/openspec"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
@@ -23,6 +24,29 @@ func checkOpenSpecName(plan *workflow.Plan, name string) error {
 		return nil
 	}
 	return openspec.CheckName(name)
+}
+
+// checkOpenSpecRename refuses a new name once the folder's own is on record.
+func checkOpenSpecRename(c *store.Change, to string) error {
+	switch {
+	case c.Plan.Spec != workflow.SpecOpenSpec || to == c.Name:
+		return nil
+	case c.Status == change.Finished:
+		return fault.New("name-on-record", "%s keeps its name, under which its documents are archived", c.Name).
+			WithHint("reopen it first: git tenon task reopen %s", text.Shell(c.Name))
+	case c.Frozen.Snapshot != "" && c.Plan.Index(c.Step) > c.Plan.Index(c.FrozenAt):
+		return fault.New("name-on-record", "%s keeps its name while its build is frozen, with its documents in %s", c.Name, openspec.Folder(c.Name)).
+			WithHint("send it back to be built first; see git tenon status %s", c.ID)
+	}
+	return openspec.CheckName(to)
+}
+
+// renameOpenSpec takes the documents of a Change to its new name.
+func (e *Engine) renameOpenSpec(c *store.Change, was string) ([]string, error) {
+	if c.Plan.Spec != workflow.SpecOpenSpec || c.Name == was {
+		return nil, nil
+	}
+	return e.moveOpenSpec(c, "Move", openspec.Folder(was), openspec.Folder(c.Name))
 }
 
 func (e *Engine) startOpenSpec(c *store.Change) ([]string, error) {

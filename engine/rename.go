@@ -27,14 +27,16 @@ func (e *Engine) Rename(name, to string) (*Relabelled, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(change.ValidateName(to), checkOpenSpecName(c.Plan, to)); err != nil {
+	if err := cmp.Or(change.ValidateName(to), checkOpenSpecRename(c, to)); err != nil {
 		return nil, err
 	}
 	done := &Relabelled{Was: c.Name}
 	if c, err = e.relabel(c, &change.Rename{Name: to}, func(c *store.Change) bool { return c.Name == to }); err != nil {
 		return nil, err
 	}
-	done.Notices = orEmpty(renameNotices(c, done.Was))
+	told := notices(renameNotices(c, done.Was))
+	told.add(e.renameOpenSpec(c, done.Was))
+	done.Notices = orEmpty(told)
 	done.Summary, err = e.summary(c)
 	return done, err
 }
@@ -44,11 +46,12 @@ func renameNotices(c *store.Change, was string) (told []string) {
 	if c.Name == was {
 		return nil
 	}
-	if bytes.Contains(c.Plan.Encode(), []byte("{change}")) {
-		told = append(told, fmt.Sprintf("{change} in its Workflow now means %s: files named after %s need a git mv, which voids their approvals", c.Name, was))
+	plan := c.Plan.Encode()
+	if c.Plan.Spec == workflow.SpecOpenSpec { // that folder does move
+		plan = bytes.ReplaceAll(plan, []byte(openspec.Folder("{change}/")), nil)
 	}
-	if c.Plan.Spec == workflow.SpecOpenSpec && c.IsActive() {
-		told = append(told, fmt.Sprintf("its OpenSpec folder has not moved: git mv %s %s", text.Shell(openspec.Folder(was)), text.Shell(openspec.Folder(c.Name))))
+	if bytes.Contains(plan, []byte("{change}")) {
+		told = append(told, fmt.Sprintf("{change} in its Workflow now means %s: files named after %s need a git mv, which voids their approvals", c.Name, was))
 	}
 	return told
 }

@@ -10,7 +10,7 @@ import (
 func recoveryCommands() []command {
 	return []command{{
 		name: "task rename", args: "[<change>] <name>", summary: "Give a Change another name",
-		about:   "Its id, ref and branch stay. {change} in its Workflow follows the new name; no file moves.",
+		about:   "Its id, ref and branch stay. {change} in its Workflow follows the new name.\nOf its files, only the OpenSpec folder moves.",
 		example: "task rename fix-logout",
 		setup: noFlags(reporting(func(c *call, e *engine.Engine) (*engine.Relabelled, error) { return e.Rename(c.change, c.args[0]) },
 			func(c *call, done *engine.Relabelled) {
