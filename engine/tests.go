@@ -16,8 +16,8 @@ import (
 	"git-tenon/engine/yamlfile"
 )
 
-// testing is how the step's tests stand on the judged content, by the record alone.
-type testing struct {
+// testStanding is how the step's tests stand on the judged content, by the record alone.
+type testStanding struct {
 	// plan is nil where the catalog was not read, or where noCatalog says why it cannot be.
 	plan      *suite.Plan
 	noCatalog *Blocker
@@ -36,8 +36,8 @@ func (s *subject) testBlockers() ([]Blocker, error) {
 }
 
 // judgeTests spares itself what cannot block the step, unless all is set.
-func (s *subject) judgeTests(all bool) (t *testing, err error) {
-	t = &testing{}
+func (s *subject) judgeTests(all bool) (t *testStanding, err error) {
+	t = &testStanding{}
 	if t.own, err = s.judgeStepTests(all); err != nil || s.CurrentStep().Test == "" && !all {
 		return t, err
 	}
@@ -82,7 +82,7 @@ func (s *subject) missingCatalog(cause error) *Blocker {
 
 func (s *subject) isCheckedOut() bool { return s.e.repo.WorkTree != "" && s.branch == s.e.repo.Branch }
 
-func (s *subject) blockersOf(t *testing) ([]Blocker, error) {
+func (s *subject) blockersOf(t *testStanding) ([]Blocker, error) {
 	var blockers []Blocker
 	var commands, optional []command.Command
 	switch {

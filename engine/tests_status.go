@@ -65,7 +65,7 @@ func (s *subject) testReport(id string) (*TestReport, error) {
 }
 
 // keepOnly drops every suite and step test that has another id.
-func (t *testing) keepOnly(id string) error {
+func (t *testStanding) keepOnly(id string) error {
 	var ids []string
 	other := func(candidate string) bool {
 		ids = append(ids, candidate)
@@ -82,7 +82,7 @@ func (t *testing) keepOnly(id string) error {
 	return fault.New("unknown-suite", "neither the committed catalog nor this step has a suite or test %q", id).WithHint("%s", text.Choices(id, ids))
 }
 
-func (t *testing) problems() (problems []suite.Problem) {
+func (t *testStanding) problems() (problems []suite.Problem) {
 	for _, status := range t.level.Suites {
 		problems = append(problems, status.Problems...)
 	}

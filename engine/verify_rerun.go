@@ -100,7 +100,7 @@ func (r *revisit) rerunTests(runs bool) error {
 }
 
 // runAfresh runs tests as `test run` does, and judges the results instead of storing them.
-func (s *subject) runAfresh(t *testing, own []suite.StepTest) (problems []suite.Problem, err error) {
+func (s *subject) runAfresh(t *testStanding, own []suite.StepTest) (problems []suite.Problem, err error) {
 	var ofSuites []suite.Result
 	job := &testJob{s: s, plan: t.plan, needs: t.level.Pending, own: own, keep: func(_ change.Tested, result any) error {
 		switch result := result.(type) {
