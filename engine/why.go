@@ -144,11 +144,11 @@ func (e *Engine) trace(origin *Origin, commit gitstate.Commit, path string) erro
 	if err != nil {
 		return err
 	}
-	wrote := slices.DeleteFunc(slices.Clone(records), func(record *store.Record) bool {
-		return !slices.Contains(delta.Paths(record.Files), path) || owner.visit != 0 && record.Number != owner.visit
-	})
-	if owner.visit != 0 && len(wrote) == 0 {
-		wrote = slices.DeleteFunc(slices.Clone(records), func(record *store.Record) bool { return record.Number != owner.visit })
+	wrote := slices.DeleteFunc(slices.Clone(records), func(record *store.Record) bool { return !slices.Contains(delta.Paths(record.Files), path) })
+	// Rewording gives a commit to the open visit, but not its files.
+	isOwn := func(record *store.Record) bool { return record.Number == owner.visit }
+	if i := slices.IndexFunc(records, isOwn); i >= 0 && (len(wrote) == 0 || slices.ContainsFunc(wrote, isOwn)) {
+		wrote = records[i : i+1]
 	}
 	if origin.Line == 0 {
 		wrote = wrote[max(len(wrote)-1, 0):]
