@@ -33,6 +33,10 @@ func Undoable(payload Payload) bool {
 		return false
 	case *Bind:
 		return !payload.Renamed
+	case *JournalSetup:
+		return !payload.Lasting
+	case *JournalWrite:
+		return !payload.Lasting
 	}
 	return true
 }
