@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"git-tenon/engine/command"
+	"git-tenon/engine/jira"
 )
 
 // commandGate returns the gate for this clone, with the user's rules and the working tree's.
@@ -24,10 +25,13 @@ func (e *Engine) commandGate() (*command.Gate, error) {
 	}
 	e.warnOfRules.Do(func() { e.tell(warnings...) })
 	gate := &command.Gate{Rules: rules, Store: e.trustStore(), TrustAll: os.Getenv("TENON_TRUST") == "1"}
+	gate.Withheld, err = e.repo.LocalEnvVarsSet()
 	if e.opts.Runner == "" {
 		gate.Asker = e.opts.Asker
+	} else {
+		// A runner's commands run an agent's code, and what they print goes into logs and prompts.
+		gate.Withheld = append(slices.Clip(gate.Withheld), jira.EnvToken)
 	}
-	gate.GitVariables, err = e.repo.LocalEnvVarsSet()
 	return gate, err
 }
 

@@ -54,7 +54,7 @@ tracks:
     automation: {eligible: true}
     steps:
       - id: build
-        tests: [{id: greets, command: 'grep -q hello out.txt || { echo no greeting there; exit 1; }'}]
+        tests: [{id: greets, command: 'grep -q hello out.txt || { echo no greeting there$TENON_JIRA_TOKEN; exit 1; }'}]
   manual:
     steps: [{id: work}]
 `

@@ -13,7 +13,6 @@ import (
 	"git-tenon/engine/brief"
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
-	"git-tenon/engine/jira"
 	"git-tenon/engine/runlog"
 	"git-tenon/engine/text"
 )
@@ -212,7 +211,7 @@ func (j *job) hook(ctx context.Context, key string) error {
 	}
 	j.run.Log.Printf("%s", key)
 	result, err := permit.Run(ctx, command.Options{
-		Root: j.run.Workspace, Env: j.env(), Unset: []string{jira.EnvToken},
+		Root: j.run.Workspace, Env: j.env(),
 		Timeout: j.Config.Hooks.Timeout.Duration(), Output: j.run.Log, Tether: true,
 	})
 	if err != nil || result.Passed() {

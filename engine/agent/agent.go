@@ -1,6 +1,6 @@
 // Package agent owns the conversation with a coding agent: any one-shot command,
 // or `codex app-server`. It knows nothing of git or Changes, starts processes only
-// through engine/command, and may also import fault, text and jira.
+// through engine/command, and may also import fault and text.
 package agent
 
 import (
@@ -10,7 +10,6 @@ import (
 
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
-	"git-tenon/engine/jira"
 )
 
 // Agent starts sessions. [OneShot] and [Codex] are the two kinds.
@@ -49,8 +48,7 @@ const (
 )
 
 func (w Workspace) options(output io.Writer) command.Options {
-	// An agent that prints its environment would put the token in the log.
-	return command.Options{Root: w.Dir, Env: w.Env, Unset: []string{jira.EnvToken}, Output: output, Tether: true}
+	return command.Options{Root: w.Dir, Env: w.Env, Output: output, Tether: true}
 }
 
 // limit calls expire after d, unless stopped first or d is 0.

@@ -15,7 +15,6 @@ import (
 	"git-tenon/engine/agent/agenttest"
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
-	"git-tenon/engine/jira"
 	"git-tenon/engine/text"
 )
 
@@ -66,9 +65,8 @@ func work(ctx context.Context, agent Agent, dir string, prompts ...string) (stri
 }
 
 func TestOneShot(t *testing.T) {
-	t.Setenv(jira.EnvToken, "secret")
 	dir := t.TempDir()
-	log, err := work(t.Context(), OneShot{Permit: permit(t, "cat >>prompts; echo ok $"+jira.EnvToken+" >&2")}, dir, "$(one) ", "two")
+	log, err := work(t.Context(), OneShot{Permit: permit(t, "cat >>prompts; echo ok >&2")}, dir, "$(one) ", "two")
 	if got := string(must(os.ReadFile(filepath.Join(dir, "prompts")))); err != nil || got != "$(one) two" || log != "ok\nok\n" {
 		t.Errorf("got the prompts %q, the log %q and %v", got, log, err)
 	}

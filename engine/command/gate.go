@@ -32,8 +32,8 @@ type Gate struct {
 	Asker Asker
 	// TrustAll turns ask into allow. It is TENON_TRUST=1.
 	TrustAll bool
-	// GitVariables are kept from every command: git rev-parse --local-env-vars.
-	GitVariables []string
+	// Withheld names the variables that no command inherits, such as git's own for a repository.
+	Withheld []string
 
 	asking sync.Mutex
 }
@@ -95,7 +95,7 @@ func (g *Gate) Admit(ctx context.Context, c Command) (*Permit, error) {
 		return nil, err
 	}
 	c.Env = slices.Clone(c.Env)
-	return &Permit{command: c, unset: g.GitVariables}, nil
+	return &Permit{command: c, unset: g.Withheld}, nil
 }
 
 func (g *Gate) hold(c Command, verdict Verdict) error {

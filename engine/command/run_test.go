@@ -20,7 +20,7 @@ import (
 
 func permit(t *testing.T, c Command) *Permit {
 	t.Helper()
-	p, err := (&Gate{TrustAll: true, GitVariables: []string{"GIT_INDEX_FILE"}}).Admit(t.Context(), c)
+	p, err := (&Gate{TrustAll: true, Withheld: []string{"GIT_INDEX_FILE"}}).Admit(t.Context(), c)
 	check(t, err)
 	return p
 }
