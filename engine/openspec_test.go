@@ -2,19 +2,15 @@ package engine
 
 import (
 	"slices"
-	"strings"
-	gotest "testing" // the package has a type of that name
+	"testing"
 
 	"git-tenon/engine/delta"
 	"git-tenon/engine/testenv"
 )
 
-func TestArchivingIsToldFromOtherEdits(t *gotest.T) {
+func TestArchivingIsToldFromOtherEdits(t *testing.T) {
 	repo := testenv.Repo(t)
-	for _, pair := range repo.Env {
-		name, value, _ := strings.Cut(pair, "=")
-		t.Setenv(name, value)
-	}
+	repo.Enter()
 	with := func(use func(*Engine) error) {
 		t.Helper()
 		e, err := Open(t.Context(), repo.Path("."), Options{})

@@ -108,3 +108,19 @@ func (r *Repository) Commit(message string) string {
 	r.Git("commit", "--quiet", "--allow-empty", "--message", message)
 	return r.Git("rev-parse", "HEAD")
 }
+
+// Enter gives this process the repository's environment and no other, until the
+// test ends. It is for tests that call the code under test directly.
+func (r *Repository) Enter() {
+	for _, pair := range os.Environ() {
+		name, _, _ := strings.Cut(pair, "=")
+		r.t.Setenv(name, "") // which arranges for it to be restored
+		if err := os.Unsetenv(name); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+	for _, pair := range r.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		r.t.Setenv(name, value)
+	}
+}
