@@ -97,6 +97,8 @@ func (e *Engine) parsePlace(place string, head gitstate.ID) (*Origin, error) {
 		return nil, err
 	case found.Mode == gitstate.ModeTree || origin.Path == ".":
 		return nil, fault.New("unknown-path", "%s is a folder", text.Path(origin.Path)).WithHint("name a file in it")
+	case found.Mode == gitstate.ModeSubmodule && origin.Line > 0:
+		return nil, fault.New("unknown-line", "%s is a submodule", text.Path(origin.Path)).WithHint("leave the line out")
 	case found.Mode == 0 && (origin.Line > 0 || head == ""):
 		return nil, errNotCommitted(origin.Path)
 	}
@@ -144,6 +146,13 @@ func (e *Engine) trace(origin *Origin, commit gitstate.Commit, path string) erro
 	if err != nil {
 		return err
 	}
+	version, err := e.repo.ContentOf(commit.ID).Stat(path)
+	if err != nil {
+		return err
+	}
+	if owner.holdsLaterWork(records, commit.ID, path, version.ID) {
+		owner.visit = 0
+	}
 	wrote := slices.DeleteFunc(slices.Clone(records), func(record *store.Record) bool { return !slices.Contains(delta.Paths(record.Files), path) })
 	// Rewording gives a commit to the open visit, but not its files.
 	isOwn := func(record *store.Record) bool { return record.Number == owner.visit }
@@ -172,7 +181,7 @@ func (o *Origin) name(wrote, records []*store.Record, path string) {
 	if steps = slices.Compact(steps); len(steps) == 1 {
 		o.Step = &steps[0]
 	} else if len(steps) > 1 {
-		o.Notice = "the commits were squashed, and the file was changed in the steps " + text.List(steps, 10)
+		o.Notice = "the commit was squashed or amended, and the file was changed in the steps " + text.List(steps, 10)
 	}
 	if len(slices.Compact(skills)) == 1 {
 		o.Skill = nullable(skills[0])

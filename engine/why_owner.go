@@ -15,6 +15,8 @@ import (
 type owner struct {
 	*change.State
 	visit int
+	// commits are the Change's commits as they were last seen.
+	commits []delta.Commit
 }
 
 // ownersOf asks each witness in turn, the most reliable first, which Change made
@@ -28,7 +30,7 @@ func (e *Engine) ownersOf(commit gitstate.Commit, path string) ([]owner, error) 
 	if err != nil {
 		return nil, err
 	}
-	for _, witness := range []func(gitstate.Commit, string, []store.Glimpse) ([]owner, error){e.ownersByID, e.ownersByNote, e.ownersOnBranch, e.ownersByContent} {
+	for _, witness := range []func(gitstate.Commit, string, []store.Glimpse) ([]owner, error){ownersByID, e.ownersByNote, e.ownersOnBranch, e.ownersByContent} {
 		owners, err := witness(commit, path, glimpses)
 		// Work that was given up and then adopted belongs to the Change that carried on.
 		if live := slices.DeleteFunc(slices.Clone(owners), func(o owner) bool { return o.Status == change.Terminated || o.Status == change.Escalated }); len(live) > 0 {
@@ -41,29 +43,37 @@ func (e *Engine) ownersOf(commit gitstate.Commit, path string) ([]owner, error) 
 	return nil, nil
 }
 
-func (e *Engine) ownersByID(commit gitstate.Commit, path string, glimpses []store.Glimpse) (owners []owner, err error) {
+func ownersByID(commit gitstate.Commit, _ string, glimpses []store.Glimpse) (owners []owner, _ error) {
 	for _, glimpse := range glimpses {
 		for _, recorded := range glimpse.Work.Commits {
-			if recorded.ID != commit.ID || recorded.Visit == 0 {
-				continue
+			if recorded.ID == commit.ID && recorded.Visit != 0 {
+				owners = append(owners, owner{glimpse.State, recorded.Visit, glimpse.Work.Commits})
 			}
-			// A commit that later visits were squashed into, or amended, still has the first one's label.
-			records, err := e.store.Records(&store.Change{State: glimpse.State})
-			if err != nil {
-				return nil, err
-			}
-			if slices.ContainsFunc(records, func(r *store.Record) bool {
-				return r.Number == recorded.Visit && !slices.Contains(r.Commits, commit.ID)
-			}) &&
-				slices.ContainsFunc(records, func(r *store.Record) bool {
-					return r.Number > recorded.Visit && len(r.Commits) == 0 && slices.Contains(delta.Paths(r.Files), path)
-				}) {
-				recorded.Visit = 0
-			}
-			owners = append(owners, owner{glimpse.State, recorded.Visit})
 		}
 	}
 	return owners, nil
+}
+
+// holdsLaterWork reports whether a later visit's edit of path was amended or
+// squashed into the owner's commit, which keeps its label. blob is what it made of path.
+func (o owner) holdsLaterWork(records []*store.Record, commit gitstate.ID, path string, blob gitstate.ID) bool {
+	var own *delta.File
+	for _, record := range records {
+		i := slices.Index(delta.Paths(record.Files), path)
+		switch {
+		case record.Number == o.visit && slices.Contains(record.Commits, commit):
+			return false
+		case record.Number == o.visit && i >= 0:
+			own = &record.Files[i]
+		case record.Number > o.visit && i >= 0:
+			closed := record.Left.Actor != ""
+			absorbed := closed && !slices.ContainsFunc(o.commits, func(c delta.Commit) bool { return c.Visit == record.Number })
+			if own == nil || own.Blob != blob && (record.Files[i].Blob == blob || absorbed) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ownersByNote gives no visit where a squash has joined the notes of several.
@@ -75,14 +85,14 @@ func (e *Engine) ownersByNote(commit gitstate.Commit, _ string, glimpses []store
 			if earlier, seen := owners[note.ID]; seen && earlier.visit != note.Visit {
 				note.Visit = 0
 			}
-			owners[note.ID] = owner{glimpses[i].State, note.Visit}
+			owners[note.ID] = owner{glimpses[i].State, note.Visit, glimpses[i].Work.Commits}
 		}
 	}
 	return slices.Collect(maps.Values(owners)), err
 }
 
-// ownersOnBranch knows the commits of the current branch's open visit, which
-// nothing has recorded yet.
+// ownersOnBranch knows the current branch's commits that nothing has recorded yet:
+// the open visit's, and older ones that were rewritten since.
 func (e *Engine) ownersOnBranch(commit gitstate.Commit, _ string, _ []store.Glimpse) (owners []owner, err error) {
 	changes, err := e.store.ActiveOn(e.repo.Branch)
 	if err != nil {
@@ -97,8 +107,8 @@ func (e *Engine) ownersOnBranch(commit gitstate.Commit, _ string, _ []store.Glim
 		if err != nil && !isUnknown(err) {
 			return nil, err
 		}
-		if slices.ContainsFunc(commits, func(own delta.Commit) bool { return own.ID == commit.ID && own.Visit == c.Visit.Number }) {
-			owners = append(owners, owner{c.State, c.Visit.Number})
+		if i := slices.IndexFunc(commits, func(own delta.Commit) bool { return own.ID == commit.ID && own.Visit != 0 }); i >= 0 {
+			owners = append(owners, owner{c.State, commits[i].Visit, commits})
 		}
 	}
 	return owners, nil
@@ -132,7 +142,7 @@ func (e *Engine) ownersByContent(commit gitstate.Commit, path string, glimpses [
 		case whole: // it holds every visit's part, whatever key a squash has left it
 			owners = append(owners, owner{State: glimpse.State})
 		case recorded.Visit != 0:
-			owners = append(owners, owner{glimpse.State, visitOf(records, edit)})
+			owners = append(owners, owner{glimpse.State, visitOf(records, edit), glimpse.Work.Commits})
 		}
 	}
 	return owners, nil

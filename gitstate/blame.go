@@ -17,10 +17,14 @@ func (r *Repo) LastChange(tip ID, path string) (ID, error) {
 }
 
 // Blame returns the commit that wrote a line of a file, and the file's name in
-// that commit. The file is the working tree's, if there is one, and the commit ""
+// that commit. The file is the working tree's, or else HEAD's, and the commit ""
 // for a line that is not committed.
 func (r *Repo) Blame(path string, line int) (commit ID, was string, err error) {
-	out, err := r.git.run("blame", "--porcelain", "--no-textconv", fmt.Sprintf("-L%d,%[1]d", line), "--", path)
+	args := []string{"blame", "--porcelain", "--no-textconv", fmt.Sprintf("-L%d,%[1]d", line)}
+	out, err := r.git.run(append(args, "--", path)...)
+	if says(err, "Cannot lstat") {
+		out, err = r.git.run(append(args, "HEAD", "--", path)...)
+	}
 	if says(err, "has only") {
 		return "", "", ErrNoLine
 	} else if err != nil {
