@@ -94,12 +94,12 @@ func (s *subject) onBase() bool { return s.Base == s.Branch }
 
 func (s *subject) scope() (delta.Scope, error) {
 	scope := delta.Scope{
-		Bases: s.bases, Floor: slices.Compact(store.IDs(slices.Concat(s.Seen.Floor, s.Visit.Entry.Floor)...)),
+		Bases: s.bases, BaseNames: []string{s.Base, s.Trunk}, Floor: slices.Compact(store.IDs(slices.Concat(s.Seen.Floor, s.Visit.Entry.Floor)...)),
 		Branch: s.branch, OnBase: s.onBase(), Starter: s.Started.Actor, Last: s.seen, Noted: s.noted, Claimed: s.claimed,
 	}
 	var err error
 	if scope.Bases == nil {
-		scope.Bases, err = s.e.baseTips(s.branch, s.onBase(), s.Base, s.Trunk)
+		scope.Bases, err = s.e.baseTips(s.branch, s.onBase(), scope.BaseNames...)
 	}
 	return scope, err
 }

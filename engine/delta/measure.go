@@ -23,8 +23,9 @@ type Source struct {
 
 // Scope is what is known about where a Change's own commits are.
 type Scope struct {
-	// Bases are the tips of the base branch, local and remote.
-	Bases []gitstate.ID
+	// Bases are the tips of the base branch, local and remote, and BaseNames its names.
+	Bases     []gitstate.ID
+	BaseNames []string
 	// Floor has commits that were beneath the work when it was last recorded.
 	Floor []gitstate.ID
 	// Branch is the Change's branch, and OnBase says that this is the base itself.

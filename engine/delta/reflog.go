@@ -8,7 +8,8 @@ import (
 )
 
 // askReflog settles what the branch's reflog knows: the commits that were made on
-// it since the last record are own. If it reaches back that far, the rest are not.
+// it since the last record are own. If it reaches back that far, what came
+// in from the base is not.
 func (a *attribution) askReflog() error {
 	entries, err := a.repo.Reflog(a.scope.Branch)
 	if err != nil {
@@ -19,7 +20,11 @@ func (a *attribution) askReflog() error {
 		return e.ID == a.last.Tip || a.last.Tip == "" && strings.HasPrefix(e.Reason, "commit (initial)")
 	})
 	entries = entries[max(start, 0):]
-	made := a.madeIn(entries)
+	config, err := a.repo.Config()
+	if err != nil {
+		return err
+	}
+	made, merged := a.follow(entries, config.Get("branch."+a.scope.Branch+".merge"))
 
 	// A colleague's reflog has not seen what the starter did, and on a shared
 	// branch it has the colleague's other work.
@@ -30,7 +35,7 @@ func (a *attribution) askReflog() error {
 		switch {
 		case made[commit.ID] && (atHome || !a.scope.OnBase):
 			a.own[commit.ID] = true
-		case !made[commit.ID] && start >= 0 && (atHome || !a.isStarter(commit.Author.Email)):
+		case !made[commit.ID] && !merged[commit.ID] && start >= 0 && (atHome || !a.isStarter(commit.Author.Email)):
 			a.own[commit.ID] = false
 		}
 	}
@@ -41,17 +46,38 @@ func (a *attribution) isStarter(email string) bool {
 	return strings.HasSuffix(strings.ToLower(a.scope.Starter), "<"+strings.ToLower(email)+">")
 }
 
-// madeIn finds the commits that the entries, oldest first, made and did not just
-// bring in, and the copies that someone else has made of them.
-func (a *attribution) madeIn(entries []gitstate.ReflogEntry) map[gitstate.ID]bool {
+// fromElsewhere reports whether the reflog's verb is a merge or a pull of another
+// branch than the base. What that brings may be own work or the base's.
+func (a *attribution) fromElsewhere(verb, upstream string) bool {
+	words := strings.Fields(verb)
+	switch {
+	case strings.HasPrefix(verb, "pull"), strings.HasPrefix(verb, "merge @{"), verb == "merge FETCH_HEAD":
+		words = append(words, upstream)
+	case !strings.HasPrefix(verb, "merge "):
+		return false
+	}
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return slices.ContainsFunc(a.scope.BaseNames, func(base string) bool { return base != "" && strings.HasSuffix("/"+word, "/"+base) })
+	})
+}
+
+// follow goes through the entries, oldest first. It finds the commits that they
+// made, with any copies of those, and the ones that they merged from elsewhere.
+func (a *attribution) follow(entries []gitstate.ReflogEntry, upstream string) (made, merged map[gitstate.ID]bool) {
 	unseen := graphOf(a.all())
 	for _, entry := range entries {
 		unseen[entry.ID] = entry.Commit
 	}
-	made := map[gitstate.ID]bool{}
+	made, merged = map[gitstate.ID]bool{}, map[gitstate.ID]bool{}
 	var written []Commit
 	for i, entry := range entries {
 		verb, detail, _ := strings.Cut(entry.Reason, ": ")
+		bring := func(tip gitstate.ID) {
+			elsewhere := a.fromElsewhere(verb, upstream)
+			for _, commit := range unseen.take(tip) {
+				merged[commit.ID] = elsewhere
+			}
+		}
 		switch _, onto, rebased := strings.Cut(detail, " onto "); {
 		case entry.ID == a.last.Tip:
 		case verb == "cherry-pick", verb == "commit (cherry-pick)", strings.HasPrefix(detail, "Merge made by"):
@@ -62,12 +88,12 @@ func (a *attribution) madeIn(entries []gitstate.ReflogEntry) map[gitstate.ID]boo
 				written = append(written, Commit{ID: entry.ID, Key: key})
 			}
 		case rebased && strings.HasSuffix(verb, "(finish)"):
-			unseen.take(gitstate.ID(onto))
+			bring(gitstate.ID(onto))
 			for _, commit := range unseen.take(entry.ID) {
 				made[commit.ID] = true
 			}
 		}
-		unseen.take(entry.ID)
+		bring(entry.ID)
 	}
 
 	// Listed first, what is known to be own gets its key before a look-alike.
@@ -82,5 +108,5 @@ func (a *attribution) madeIn(entries []gitstate.ReflogEntry) map[gitstate.ID]boo
 	for id := range Recognise(append(known, rest...), written) {
 		made[id] = true
 	}
-	return made
+	return made, merged
 }
