@@ -19,7 +19,7 @@ func (e *Engine) Pulse() func() string {
 	files := []string{filepath.Join(repo.CommonDir, "config"), filepath.Join(repo.GitDir, "HEAD")}
 	folders := []string{repo.LocalDir()}
 	if repo.WorkTree != "" {
-		for _, dir := range []string{workflow.ProjectDir, ".warden/workflows", ".agents/workflows"} {
+		for _, dir := range []string{workflow.ProjectDir, ".tenon", ".tenon/tests", ".warden/workflows", ".agents/workflows"} {
 			folders = append(folders, filepath.Join(repo.WorkTree, dir))
 		}
 	}

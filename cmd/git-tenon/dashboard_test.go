@@ -55,6 +55,8 @@ func TestDashboardReview(t *testing.T) {
 	b := openDashboard(t, repo)
 	b.see("[data-step=write] .card", "work")
 
+	// Coming back to the tab drops its request for news, and must make another.
+	b.until(`document.dispatchEvent(new Event("visibilitychange"))`)
 	repo.Git("tenon", "advance")
 	b.see("[data-step=read] .card", "work")
 	b.fill(".search", "nothing")

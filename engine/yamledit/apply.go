@@ -154,7 +154,9 @@ func (f *File) replace(old, value *yaml.Node) {
 		// Items that stay keep their own lines.
 		spare := slices.Clone(old.Content)
 		for i, item := range value.Content {
-			same := func(o *yaml.Node) bool { return o.Kind == yaml.ScalarNode && item.Kind == o.Kind && o.Value == item.Value }
+			same := func(o *yaml.Node) bool {
+				return o.Kind == yaml.ScalarNode && item.Kind == o.Kind && o.Value == item.Value
+			}
 			if j := slices.IndexFunc(spare, same); j >= 0 {
 				value.Content[i] = spare[j]
 				spare = slices.Delete(spare, j, j+1)

@@ -47,7 +47,9 @@ func appendString(out []byte, s string) []byte {
 	return append(out, quoted...)
 }
 
-func stringNode(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+func stringNode(s string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
+}
 
 func fromJSON(value json.RawMessage) (*yaml.Node, error) {
 	if !json.Valid(value) {

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"log"
 	"os"
 	"slices"
 	"strings"
@@ -142,10 +141,7 @@ func (p page) timed(statements string) time.Duration {
 	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
 	defer cancel()
 	script := `(async () => { const began = performance.now(); ` + statements + `; return performance.now() - began })()`
-	elapsed, err := chromedp.Run(ctx, chromedp.Evaluate[float64](script, chromedp.EvalAwaitPromise))
-	if err != nil {
-		log.Fatalf("%s: %v", statements, err)
-	}
+	elapsed := must(chromedp.Run(ctx, chromedp.Evaluate[float64](script, chromedp.EvalAwaitPromise)))
 	return time.Duration(elapsed * float64(time.Millisecond))
 }
 

@@ -20,7 +20,7 @@ func TestSignIn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.listener.Close()
+	t.Cleanup(func() { _ = s.listener.Close() })
 	if address := s.listener.Addr().(*net.TCPAddr); !address.IP.IsLoopback() {
 		t.Errorf("it listens on %s", address)
 	}

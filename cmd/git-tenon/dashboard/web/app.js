@@ -76,15 +76,19 @@ function draw() {
 
 /** follow refreshes the page whenever the repository changes. A hidden tab asks nothing. */
 async function follow() {
+  // A browser has six connections to a server, which tabs left waiting would use up.
+  let waiting = new AbortController();
+  document.addEventListener("visibilitychange", () => waiting.abort());
   for (;;) {
     while (document.hidden) await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+    waiting = new AbortController();
     try {
       const seen = session.pulse;
-      Object.assign(session, await get("pulse", { seen: lost ? "" : seen }));
+      Object.assign(session, await get("pulse", { seen: lost ? "" : seen }, waiting.signal));
       if (session.pulse !== seen || lost) await page.refresh();
       lost = undefined;
     } catch (error) {
-      lost = refusalOf(error);
+      if (!waiting.signal.aborted) lost = refusalOf(error);
     }
     redraw();
     if (lost) await new Promise((later) => setTimeout(later, 3000));
