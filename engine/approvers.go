@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/fault"
 	"git-tenon/engine/project"
 	"git-tenon/engine/signer"
 	"git-tenon/gitstate"
@@ -26,6 +27,16 @@ func loadRules(files fs.FS) (*rules, error) {
 	approvals := config.Policy.Approvals
 	keys, err := signer.Load(files, approvals.AllowedSigners, approvals.GPGKeys)
 	return &rules{Policy: config.Policy, keys: keys}, err
+}
+
+// rulesOfBase loads the policy for a gate, which a broken one keeps shut.
+func (e *Engine) rulesOfBase(base gitstate.ID) (*rules, error) {
+	loaded, err := loadRules(e.repo.ContentOf(base))
+	if fault.Is(err, "invalid-file") {
+		return nil, fault.New("invalid-file", "the policy of the base, at %s, is invalid\n%w", base.Short(), err).
+			WithHint("nothing passes until it is mended there; let that one merge in with verify --exempt, or with the server's hook uninstalled")
+	}
+	return loaded, err
 }
 
 // objectToApprover says why a person may not approve these commits, or is "".

@@ -108,7 +108,7 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 		if err != nil {
 			return nil, err
 		}
-		if v.rules, err = loadRules(e.repo.ContentOf(tip)); err != nil || !v.rules.Protects(branch) {
+		if v.rules, err = e.rulesOfBase(tip); err != nil || !v.rules.Protects(branch) {
 			return nil, err
 		}
 		if v.base == "" {
@@ -122,7 +122,7 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 		return findingsOf(fault.New("protected-branch", "branch %s is protected, and this would rewrite or delete its history", branch).
 			WithHint("build on it instead: git pull --rebase origin %s", text.Shell(branch))), nil
 	}
-	if v.rules, err = loadRules(e.repo.ContentOf(v.base)); err != nil {
+	if v.rules, err = e.rulesOfBase(v.base); err != nil {
 		return nil, err
 	}
 	report, err := v.run()

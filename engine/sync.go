@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 
 // SyncOptions say with whom to exchange state, and what.
 type SyncOptions struct {
-	// Remote is a name or an address. It defaults to the branch's remote, then origin.
+	// Remote is a name or an address. It defaults to where the branch is pushed, then origin.
 	Remote string
 	// Change, if set, is the only one that is published, and the only one for Keep.
 	Change string
@@ -83,7 +84,13 @@ func (s *Synced) Exit() fault.Exit {
 // Sync fetches a remote's state, checks and merges it, and pushes ours. What goes
 // wrong with one Change is in the report, and does not stop the others.
 func (e *Engine) Sync(opts SyncOptions) (*Synced, error) {
-	x, err := e.exchangeWith(opts.Remote, opts.Keep)
+	config, err := e.repo.Config()
+	if err != nil {
+		return nil, err
+	}
+	// Who pulls from a project and pushes to a fork has not asked to publish in the project.
+	pushesTo := cmp.Or(config.Get("branch."+e.repo.Branch+".pushremote"), config.Get("remote.pushdefault"))
+	x, err := e.exchangeWith(cmp.Or(opts.Remote, pushesTo), opts.Keep)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +148,7 @@ func (e *Engine) AcknowledgeAndSync(opts ReviewOptions, remote string) (*Reviewe
 	}
 	if err != nil {
 		why := Explain(err)
+		x.chosen = true // a plain sync may go to a fork
 		return nil, fault.New(why.Code, "the approval is stored in this clone, but not published: %w", err).
 			WithHint("%s", x.command("--change", c.Name)).WithExit(why.Exit)
 	}

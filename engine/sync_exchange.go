@@ -19,7 +19,7 @@ import (
 type exchange struct {
 	*Engine
 	remote string
-	// named is false of an address, and chosen of the remote that sync assumes.
+	// named is false of an address. chosen says that commands have to name the remote.
 	named, chosen bool
 	tracking      store.Tracking
 	keep          change.Side

@@ -146,7 +146,7 @@ func (r *revisit) judgeCommands(specs []guard.Spec) error {
 			r.hold(project.Command, Recorded, what+" passed")
 		case r.exit == nil:
 			r.a.block(r.Step, guard.Block(codeCannotVerify, "cannot verify: %s is on record only once step %s is left", what, r.Step).
-				WithHint("run it here: git tenon verify --rerun"))
+				WithHint("its author leaves the step and syncs; or run it here: git tenon verify --rerun"))
 		default:
 			r.refuse(guard.Block(spec.Type, "no pass of %s is on record", what))
 		}

@@ -52,7 +52,7 @@ func (v *verifier) prepare() (err error) {
 	if err := v.resolveBase(branch); err != nil {
 		return err
 	}
-	v.rules, err = loadRules(repo.ContentOf(v.base))
+	v.rules, err = v.e.rulesOfBase(v.base)
 	return err
 }
 
