@@ -50,7 +50,9 @@ func (e *Engine) Undo(name string) (*Undone, error) {
 	if c.IsActive() {
 		told.add(e.restoreOpenSpec(was))
 	}
-	done.Notices = append(told, renameNotices(c, was.Name)...)
+	told.add(renameNotices(c, was.Name), nil)
+	told.add(e.renameOpenSpec(c, was.Name))
+	done.Notices = told
 	done.Summary, err = e.summary(c)
 	return done, err
 }

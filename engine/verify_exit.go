@@ -190,7 +190,7 @@ func (r *revisit) judgeRuns(held bool) error {
 // outputRemains reports whether the range really writes a required output. One
 // that finishing moved, or that the base has already taken in, counts as well.
 func (a *audit) outputRemains(wanted func(path string) bool, written []delta.File) (bool, error) {
-	real, err := a.v.real.Differences(&delta.Snapshot{})
+	actual, err := a.v.real.Differences(&delta.Snapshot{})
 	if err != nil {
 		return false, err
 	}
@@ -198,7 +198,7 @@ func (a *audit) outputRemains(wanted func(path string) bool, written []delta.Fil
 	if err := finishing.addFinishing(a.v.e, a.Change); err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(real, func(file delta.File) bool { return file.Status != delta.Deleted && wanted(string(file.Path)) }) {
+	if slices.ContainsFunc(actual, func(file delta.File) bool { return file.Status != delta.Deleted && wanted(string(file.Path)) }) {
 		return true, nil
 	}
 	for _, file := range written {
@@ -207,7 +207,7 @@ func (a *audit) outputRemains(wanted func(path string) bool, written []delta.Fil
 		}
 		now, err := a.v.real.Content.Stat(string(file.Path))
 		moved := finishing.allows(delta.File{Path: file.Path, Status: delta.Deleted, Old: file.Blob, OldMode: file.Mode}) &&
-			(a.absent || slices.ContainsFunc(real, finishing.allows))
+			(a.absent || slices.ContainsFunc(actual, finishing.allows))
 		if err != nil || moved || now.ID == file.Blob || a.absent && now.ID != "" && now.ID != file.Old {
 			return err == nil, err
 		}

@@ -14,7 +14,7 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 	if err != nil {
 		return nil, err
 	}
-	real := &delta.Snapshot{Entries: entries}
+	actual := &delta.Snapshot{Entries: entries}
 	add := func(a *audit) {
 		later := slices.IndexFunc(append(slices.Clone(audits), nil), func(b *audit) bool {
 			return b == nil || a.carries(b) || !b.carries(a) && a.compareAge(b) < 0
@@ -23,7 +23,7 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 	}
 	var waiting []*audit
 	for _, a := range others {
-		if may, err := a.mayBeIn(real); err != nil {
+		if may, err := a.mayBeIn(actual); err != nil {
 			return nil, err
 		} else if a.absent = true; may {
 			waiting = append(waiting, a)
@@ -36,7 +36,7 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 			if !a.absent {
 				continue
 			}
-			if found, err := a.foundByDelta(real, audits); err != nil {
+			if found, err := a.foundByDelta(actual, audits); err != nil {
 				return nil, err
 			} else if found {
 				a.absent, more = false, true
@@ -53,18 +53,18 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 }
 
 // mayBeIn is false of a Change that shares no file with the range, or that the base has.
-func (a *audit) mayBeIn(real *delta.Snapshot) (bool, error) {
+func (a *audit) mayBeIn(actual *delta.Snapshot) (bool, error) {
 	work := &a.glimpse.Work
 	if !slices.ContainsFunc(work.Commits, func(c delta.Commit) bool { return c.Visit != 0 }) ||
-		!slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return real.Entry(string(entry.Path)) != nil }) {
+		!slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return actual.Entry(string(entry.Path)) != nil }) {
 		return false, nil
 	}
 	merged, err := a.v.inHistory(work.Tip, a.v.base)
 	return !merged, err
 }
 
-func (a *audit) foundByDelta(real *delta.Snapshot, found []*audit) (bool, error) {
-	if (a.branchTip != "" || slices.ContainsFunc(found, a.carries)) && a.startsFrom(real) {
+func (a *audit) foundByDelta(actual *delta.Snapshot, found []*audit) (bool, error) {
+	if (a.branchTip != "" || slices.ContainsFunc(found, a.carries)) && a.startsFrom(actual) {
 		return true, nil
 	}
 	work := &a.glimpse.Work
@@ -92,9 +92,9 @@ func (a *audit) carries(other *audit) bool {
 
 // startsFrom tells a Change whose work is still to be merged from one whose work
 // the base has taken in by a squash.
-func (a *audit) startsFrom(real *delta.Snapshot) bool {
+func (a *audit) startsFrom(actual *delta.Snapshot) bool {
 	return slices.ContainsFunc(a.glimpse.Work.Entries, func(entry delta.Entry) bool {
-		now := real.Entry(string(entry.Path))
+		now := actual.Entry(string(entry.Path))
 		return now != nil && now.Base == entry.Base
 	})
 }

@@ -66,7 +66,9 @@ func Refspec(commit ID, ref string) string { return string(commit) + ":" + ref }
 
 // Push sends refspecs, each of which succeeds or fails by itself. The pre-push
 // hook does not run: it is there for code.
-func (r *Repo) Push(remote string, refspecs ...string) (Pushed, error) { return r.push(r.transport(), remote, refspecs, "--no-verify") }
+func (r *Repo) Push(remote string, refspecs ...string) (Pushed, error) {
+	return r.push(r.transport(), remote, refspecs, "--no-verify")
+}
 
 // Publish is [Repo.Push] for code: either all refs move or none does, and the
 // pre-push hook runs, with env added to what it sees.

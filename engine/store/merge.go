@@ -78,8 +78,9 @@ func (m *treeMerge) mergeTrees(bases []string, ours, theirs string) (string, []c
 	var trees []listing
 	paths := listing{}
 	for _, tree := range append([]string{ours, theirs}, bases...) {
-		files, err := listing{}, error(nil)
+		files := listing{}
 		if tree != "" {
+			var err error
 			if files, err = m.walk(tree, ""); err != nil {
 				return "", nil, err
 			}
