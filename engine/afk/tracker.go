@@ -83,7 +83,11 @@ func (r *runner) followTracker(ctx context.Context, tracker brief.Tracker) error
 	var failures []error
 	for _, issue := range active {
 		if ctx.Err() == nil && !started[nameFor(issue)] && !isOver(issue, tracker) {
-			failures = append(failures, r.startFor(e, issue, tracker))
+			if err := r.startFor(e, issue, tracker); err != nil {
+				why := *engine.Explain(err)
+				why.Message = "no Change was started for " + issue.Key + ": " + why.Message
+				failures = append(failures, &why)
+			}
 		}
 	}
 	return errors.Join(failures...)
