@@ -130,6 +130,9 @@ func (e *Engine) Merged(a *Assignment, commit gitstate.ID) (bool, error) {
 	return false, nil
 }
 
+// HasCommit reports whether this clone has a commit that a Change's state names.
+func (e *Engine) HasCommit(id gitstate.ID) (bool, error) { return e.hasCommit(string(id)) }
+
 // In returns an Engine for another working tree of the repository.
 func (e *Engine) In(dir string) (*Engine, error) { return e.inWorktree(dir) }
 

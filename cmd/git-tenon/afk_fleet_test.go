@@ -68,6 +68,7 @@ func (f *fleet) read(name string) string {
 
 func (f *fleet) start(clone int, flags ...string) *exec.Cmd {
 	cmd := f.clones[clone].Command(filepath.Join(binDir, "git-tenon"), append([]string{"afk", "run", "--remote", "origin"}, flags...)...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	log, err := os.Create(f.home(fmt.Sprint("log", clone)))
 	if err == nil {
 		defer log.Close()
@@ -182,5 +183,18 @@ until test -e "$HOME/wake"; do sleep 0.1; done
 	f.requirePublishedOnce()
 	if theirs, kept := f.origin.Git("show", "c0:out/c0.txt"), f.clones[0].Git("show", "c0:out/c0.txt"); theirs != "1" || kept != "0" {
 		t.Errorf("the remote has the work of clone %s, and the loser that of %s", theirs, kept)
+	}
+}
+
+// A terminal sends Ctrl-C to the whole process group, the runner's git children included.
+func TestFleetReleasesALeaseOnCtrlC(t *testing.T) {
+	f := newFleet(t, 1, 60_000)
+	f.must(os.WriteFile(f.home("hold-0"), nil, 0o644))
+	runner := f.start(0)
+	f.await("runs", " 0\n")
+	f.must(syscall.Kill(-runner.Process.Pid, syscall.SIGINT), runner.Wait())
+	f.await("log0", "stopped, and still queued")
+	if lease := f.origin.Git("log", "-1", "--format=%s", "--glob=refs/tenon/leases"); !strings.HasPrefix(lease, "Released") {
+		t.Errorf("the lease was left as %q", lease)
 	}
 }

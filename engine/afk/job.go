@@ -75,6 +75,13 @@ func (j *job) do() *parking {
 	if j.ctx.Err() != nil || err != nil && !fault.Is(err, codeWaiting) {
 		killStrays(j.runner.name, j.id)
 	}
+	if err != nil {
+		// Ctrl-C at a terminal also ends the git child that an Engine reads from.
+		if fresh, err := j.runner.open(context.WithoutCancel(j.ctx), engine.Options{}); err == nil {
+			defer fresh.Close()
+			j.home = fresh
+		}
+	}
 	state, message, parked := j.conclude(err)
 	if err := j.release(); err != nil {
 		state, message, parked = runlog.Waiting, "not published: "+describe(err), j.later()
@@ -127,6 +134,8 @@ func (j *job) conclude(ending error) (runlog.State, string, *parking) {
 		return runlog.Waiting, describe(err), j.later()
 	}
 	switch c := j.change; {
+	case j.runner.remote != nil && j.lease == nil:
+		return runlog.Waiting, describe(ending), j.later()
 	case !c.IsActive():
 		return runlog.Done, j.farewell(ending), nil
 	case !c.Queue.Queued && c.Queue.Failure != "":

@@ -32,12 +32,12 @@ type lease struct {
 
 // push extends or releases the lease, together with what parcel lists at that moment.
 // Hooks run in the checkout of from.
-func (l *lease) push(from *engine.Engine, release bool, parcel func() ([]string, error)) error {
+func (l *lease) push(from *engine.Engine, release bool, parcel func(refused bool) ([]string, error)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	const tries = 3
 	for try := 1; ; try++ {
-		refspecs, err := parcel()
+		refspecs, err := parcel(try > 1)
 		if err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func (l *lease) keep(lose func(error)) {
 				return
 			case <-ticker.C:
 			}
-			if err := l.push(l.e, false, func() ([]string, error) { return nil, nil }); err == nil {
+			if err := l.push(l.e, false, func(bool) ([]string, error) { return nil, nil }); err == nil {
 				expiry.Reset(l.period)
 			} else if errors.Is(err, errLeaseLost) {
 				lose(err)

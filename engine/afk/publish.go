@@ -4,19 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"git-tenon/engine"
 	"git-tenon/engine/change"
 	"git-tenon/engine/runlog"
 	"git-tenon/engine/store"
-	"git-tenon/engine/text"
 	"git-tenon/gitstate"
 )
 
 // This is what a job does for a shared remote. Without one, none of it does anything.
 
 // claim takes the lease. The state goes with it, so the push fails if ours is out of date.
+// So does any work that an earlier run could not publish, since the state speaks of it.
 func (j *job) claim() error {
 	m := j.runner.remote
 	if m == nil {
@@ -33,18 +32,27 @@ func (j *job) claim() error {
 		return errOutrun
 	}
 	l := &lease{remote: m, e: j.home, id: j.id, period: j.Config.Polling.Lease.Duration(), tip: before.tip}
-	offered := j.change.Tip
-	err := l.push(j.home, false, func() ([]string, error) {
+	offered, from := j.change.Tip, j.home
+	if j.run.Unpublished {
+		defer j.leaveWorkspace()
+		from = j.pushingFrom()
+	}
+	err := l.push(from, false, func(bool) ([]string, error) {
 		if err := j.look(j.home); err != nil {
 			return nil, err
 		}
 		if j.change.Tip != offered {
 			return nil, errOutrun
 		}
+		if j.run.Unpublished {
+			return j.parcel(true)
+		}
 		return []string{gitstate.Refspec(offered, store.Ref(j.change.Key))}, nil
 	})
 	if errors.Is(err, errLeaseLost) || errors.Is(err, errOutrun) {
 		return errOutrun
+	} else if err != nil && j.run.Unpublished {
+		return waiting("not published: %s", describe(err))
 	} else if err != nil {
 		return waiting("it could not be claimed: %s", describe(err))
 	}
@@ -57,9 +65,21 @@ func (j *job) claim() error {
 	if err := j.run.Save(); err != nil {
 		return err
 	}
-	return m.shelf.Exclusively(func() error {
-		return j.home.Repo().FetchBranches(m.name, j.change.Branch, cmp.Or(j.change.Base, j.change.Branch))
+	return j.fetchBranches()
+}
+
+func (j *job) fetchBranches() error {
+	return j.runner.shelf.Exclusively(func() error {
+		return j.home.Repo().FetchBranches(j.runner.remote.name, j.change.Branch, cmp.Or(j.change.Base, j.change.Branch))
 	})
+}
+
+// pushingFrom opens the workspace, if there is one, for the user's hooks to run in.
+func (j *job) pushingFrom() *engine.Engine {
+	if j.run.Workspace != "" && j.openWorkspace() == nil {
+		return j.there
+	}
+	return j.home
 }
 
 func (j *job) publish() error {
@@ -81,12 +101,9 @@ func (j *job) release() error {
 		return nil
 	}
 	j.lease.stopRenewing()
-	from := j.home
+	j.lease.e = j.home
 	defer j.leaveWorkspace()
-	if j.run.Workspace != "" && j.openWorkspace() == nil {
-		from = j.there
-	}
-	err := j.lease.push(from, true, j.parcel)
+	err := j.lease.push(j.pushingFrom(), true, j.parcel)
 	if err == nil {
 		j.run.Unpublished = false
 	}
@@ -94,11 +111,17 @@ func (j *job) release() error {
 }
 
 // parcel lists the state, and the branch as far as its guards have passed it.
-func (j *job) parcel() ([]string, error) {
+// With stale, it first asks where the remote's branch is.
+func (j *job) parcel(stale bool) ([]string, error) {
+	if stale {
+		if err := j.fetchBranches(); err != nil {
+			return nil, err
+		}
+	}
 	if err := j.look(j.home); err != nil {
 		return nil, err
 	}
-	c, repo := j.change, j.home.Repo()
+	c := j.change
 	refspecs := []string{gitstate.Refspec(c.Tip, store.Ref(c.Key))}
 	passed := gitstate.ID(c.Final.Tip)
 	switch {
@@ -109,83 +132,55 @@ func (j *job) parcel() ([]string, error) {
 	case len(c.Visit.Requests) > 0:
 		passed = gitstate.ID(c.Visit.Requests[len(c.Visit.Requests)-1].Work.Tip)
 	}
-	if !passed.Valid() {
-		return refspecs, nil
+	tip, err := j.toPublish(passed)
+	if tip == "" || err != nil {
+		return refspecs, err
+	}
+	return append(refspecs, gitstate.Refspec(tip, gitstate.BranchPrefix+c.Branch)), nil
+}
+
+// toPublish returns the commit that gives the remote the passed work, or "" if it needs none.
+func (j *job) toPublish(passed gitstate.ID) (gitstate.ID, error) {
+	repo := j.home.Repo()
+	if have, err := j.home.HasCommit(passed); !have || err != nil {
+		return "", err
 	}
 	published, err := j.publishedTip()
-	if err != nil {
-		return nil, err
+	if published == "" || err != nil {
+		return passed, err
 	}
-	if published != "" {
-		if there, err := repo.IsAncestor(passed, published); there || err != nil {
-			return refspecs, err
-		}
+	if there, err := repo.IsAncestor(passed, published); there || err != nil {
+		return "", err
 	}
-	return append(refspecs, gitstate.Refspec(passed, gitstate.BranchPrefix+c.Branch)), nil
+	if ahead, err := repo.IsAncestor(published, passed); ahead || err != nil {
+		return passed, err
+	}
+	// The two have parted: someone has rebased the remote's branch, or pushed to it meanwhile.
+	if recorded, err := j.recordedIn(published); recorded || err != nil {
+		return "", err
+	}
+	if merged, err := repo.IsAncestor(published, j.change.Head); merged || err != nil {
+		return j.change.Head, err
+	}
+	return "", waiting("the remote's branch %s has commits that this clone's lacks", j.change.Branch).
+		WithHint("on branch %s here: git merge %s", j.change.LocalBranch, published.Short())
+}
+
+// recordedIn reports whether a commit contains the work that the Change's state last recorded.
+func (j *job) recordedIn(commit gitstate.ID) (bool, error) {
+	recorded := gitstate.ID(j.change.Seen.Tip)
+	if have, err := j.home.HasCommit(recorded); !have || err != nil {
+		return false, err
+	}
+	return j.home.Repo().IsAncestor(recorded, commit)
 }
 
 // publishedTip is where the remote has the Change's branch, if there is a remote and it has.
 func (j *job) publishedTip() (gitstate.ID, error) {
-	if j.lease == nil {
+	if j.runner.remote == nil {
 		return "", nil
 	}
-	return j.home.Repo().Resolve(gitstate.TrackingRef(j.lease.remote.name, j.change.Branch))
-}
-
-// catchUp brings the workspace up to what others have published.
-func (j *job) catchUp(published gitstate.ID) error {
-	if published == "" {
-		return nil
-	}
-	repo := j.there.Repo()
-	if current, err := j.contains(published); current || err != nil {
-		return err
-	}
-	if err := repo.FastForward(published); err != nil {
-		return waiting("branch %s cannot follow the remote's: %w", j.change.LocalBranch, err).
-			WithHint("on that branch: git merge %s", published.Short())
-	}
-	return nil
-}
-
-func (j *job) contains(commit gitstate.ID) (bool, error) {
-	head, err := j.there.Repo().Resolve("HEAD")
-	if err != nil {
-		return false, err
-	}
-	return j.there.Repo().IsAncestor(commit, head)
-}
-
-// setAside keeps, on a branch of its own and in the old workspace, the work that
-// a successor has done again. The Change's branch then follows the remote's.
-func (j *job) setAside(published gitstate.ID) (bool, error) {
-	if !j.superseded || published == "" {
-		return false, nil
-	}
-	repo := j.there.Repo()
-	if current, err := j.contains(published); current || err != nil {
-		return false, err
-	}
-	head, err := repo.Resolve("HEAD")
-	if err != nil {
-		return false, err
-	}
-	behind, err := repo.IsAncestor(head, published)
-	if err != nil {
-		return false, err
-	}
-	if dirty, err := repo.Dirty(); behind && !dirty || err != nil {
-		return false, err
-	}
-	branch, err := freeBranch(repo, "afk/"+j.change.Name+"-superseded")
-	if err != nil {
-		return false, err
-	}
-	if err := repo.Switch(branch, true, ""); err != nil {
-		return false, err
-	}
-	j.tell(runlog.Running, fmt.Sprintf("another runner went on meanwhile; this clone's earlier work stays on branch %s, in %s", branch, text.Path(j.run.Workspace)))
-	return true, repo.UpdateRefs("git tenon afk", gitstate.RefUpdate{Name: gitstate.BranchPrefix + j.change.LocalBranch, Old: head, New: published})
+	return j.home.Repo().Resolve(gitstate.TrackingRef(j.runner.remote.name, j.change.Branch))
 }
 
 // fetch brings in the remote's news, and lists the Changes that this clone still has to publish.
