@@ -56,8 +56,7 @@ func (c *call) dispatch(args []string) error {
 	flags, do := cmd.flags(&c.json)
 	switch err := flags.Parse(rest); {
 	case errors.Is(err, pflag.ErrHelp):
-		c.out.commandHelp(cmd)
-		return nil
+		return c.explain(cmd)
 	case err != nil:
 		return cmd.flagError(err, flags)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -12,32 +13,46 @@ func helpCommand() command {
 	}
 }
 
+// topic is help's JSON for one command.
+type topic struct {
+	Name    string       `json:"name"`
+	Usage   string       `json:"usage"`
+	Summary string       `json:"summary"`
+	About   string       `json:"about"`
+	Flags   []definition `json:"flags"`
+	Example string       `json:"example"`
+}
+
 func help(c *call) error {
-	if len(c.args) == 0 {
-		c.out.overview()
-		return nil
-	}
 	wanted := strings.Join(c.args, " ")
-	var family []command
-	for _, cmd := range allCommands() {
-		if cmd.name == wanted {
-			c.out.commandHelp(cmd)
-			return nil
-		}
-		if strings.HasPrefix(cmd.name, wanted+" ") {
-			family = append(family, cmd)
-		}
-	}
-	if family == nil {
+	family := slices.DeleteFunc(allCommands(), func(cmd command) bool { return wanted != "" && !strings.HasPrefix(cmd.name, wanted+" ") })
+	if len(family) == 0 {
 		cmd, _, err := lookup(c.args)
-		if err == nil {
-			c.out.commandHelp(cmd)
+		if err != nil {
+			return err
 		}
-		return err
+		family = append(family, cmd)
 	}
-	c.out.commandList(family)
-	c.out.line("\nFor one of them: git tenon help %s", family[0].name)
-	return nil
+	return c.explain(family...)
+}
+
+func (c *call) explain(commands ...command) error {
+	var topics []topic
+	for _, cmd := range commands {
+		flags := append(cmd.ownFlags(), definition{"--json", "print one JSON value"})
+		topics = append(topics, topic{cmd.name, cmd.usage(), cmd.summary, cmd.about, flags, "git tenon " + cmd.example})
+	}
+	return report(c, topics, func(c *call, _ []topic) {
+		switch len(commands) {
+		case 1:
+			c.out.commandHelp(commands[0])
+		case len(allCommands()):
+			c.out.overview()
+		default:
+			c.out.commandList(commands)
+			c.out.line("\nFor one of them: git tenon help %s", commands[0].name)
+		}
+	})
 }
 
 func (p *printer) overview() {

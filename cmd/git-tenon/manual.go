@@ -102,7 +102,7 @@ func manPage() string {
 				printf("%s", roff(cmd.about))
 			}
 			for _, flag := range cmd.ownFlags() {
-				printf(".TP\n.B %s\n%s", roff(flag.term), roff(flag.meaning))
+				printf(".TP\n.B %s\n%s", roff(flag.Term), roff(flag.Meaning))
 			}
 			printf(".PP\n.RS 4\n.EX\n%s\n.EE\n.RE", roff("git tenon "+cmd.example))
 		}
@@ -110,7 +110,7 @@ func manPage() string {
 	for _, list := range glossaries() {
 		printf(".SH %s", strings.ToUpper(list.title))
 		for _, entry := range list.entries {
-			printf(".TP\n.B %s\n%s", roff(entry.term), roff(entry.meaning))
+			printf(".TP\n.B %s\n%s", roff(entry.Term), roff(entry.Meaning))
 		}
 	}
 	printf(".SH SEE ALSO\n.BR git (1),\n.BR githooks (5),\n.BR git\\-notes (1)")

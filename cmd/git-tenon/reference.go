@@ -15,7 +15,10 @@ Without a command, git tenon is status. Without a name, a command means the curr
 Results go to standard output and messages to standard error. With --json every command prints one
 JSON value, also when it fails. Nothing prompts without a terminal.`
 
-type definition struct{ term, meaning string }
+type definition struct {
+	Term    string `json:"name"`
+	Meaning string `json:"meaning"`
+}
 
 type glossary struct {
 	title   string

@@ -24,7 +24,7 @@ func markdownReference() string {
 	table := func(heading string, entries []definition) {
 		printf("\n| %s | Meaning |\n| --- | --- |", heading)
 		for _, entry := range entries {
-			printf("| `%s` | %s |", strings.ReplaceAll(entry.term, "|", `\|`), escape(entry.meaning))
+			printf("| `%s` | %s |", strings.ReplaceAll(entry.Term, "|", `\|`), escape(entry.Meaning))
 		}
 	}
 	printf("# Commands\n\n<!-- Generated: go test ./cmd/git-tenon -run TestReference -update-reference -->\n\n%s", introduction)
