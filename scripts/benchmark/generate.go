@@ -15,11 +15,13 @@ import (
 type size struct {
 	name           string
 	files, commits int
+	// flat puts all files in one folder.
+	flat bool
 }
 
 var (
-	small = size{"small", 200, 200}
-	large = size{"large", 100_000, 5_000}
+	small = size{name: "small", files: 200, commits: 200}
+	large = size{name: "large", files: 100_000, commits: 5_000}
 )
 
 func (s size) String() string { return fmt.Sprintf("%d files and %d commits", s.files, s.commits) }
@@ -36,7 +38,7 @@ func (s size) pick(forSmall, forLarge float64) float64 {
 // it on first use. Change the folder's name whenever the content changes.
 func (b *bench) generated(s size) string {
 	cache := filepath.Join(must(os.UserCacheDir()), "git-tenon", "bench")
-	path := filepath.Join(cache, fmt.Sprintf("v1-%d-%d.git", s.files, s.commits))
+	path := filepath.Join(cache, fmt.Sprintf("v2-%d-%d-%t.git", s.files, s.commits, s.flat))
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
@@ -70,9 +72,16 @@ func writeHistory(w io.Writer, s size) {
 		}
 		for i := range edits {
 			file := (i + commit*7919) % s.files // a prime, to scatter the edits
-			fmt.Fprintf(w, "M 100644 inline %s\ndata <<END\nfile %d\nversion %d\nEND\n", filePath(file), file, commit)
+			fmt.Fprintf(w, "M 100644 inline %s\ndata <<END\nfile %d\nversion %d\nEND\n", s.path(file), file, commit)
 		}
 	}
+}
+
+func (s size) path(n int) string {
+	if s.flat {
+		return fmt.Sprintf("src/f%d.txt", n)
+	}
+	return filePath(n)
 }
 
 func filePath(n int) string { return fmt.Sprintf("src/d%02d/e%02d/f%d.txt", n/2000, n/50%40, n) }

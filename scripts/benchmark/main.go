@@ -20,6 +20,7 @@ type bench struct {
 	table
 	runs  int    // timed rounds per race
 	sizes []size // the repositories that the user asked for
+	shape string // the one shape that the user asked for, if any
 	work  string // scratch space, removed by scripts/bench
 }
 
@@ -36,12 +37,13 @@ func main() {
 	b := &bench{}
 	flag.IntVar(&b.runs, "runs", 31, "timed rounds for each candidate")
 	flag.StringVar(&b.work, "work", "", "scratch folder")
+	flag.StringVar(&b.shape, "shape", "", "in the group wide, only the shape whose name has this in it")
 	only := flag.String("size", "", "only the small or the large repository")
 	flag.Parse()
 
 	b.sizes = slices.DeleteFunc([]size{small, large}, func(s size) bool { return *only != "" && *only != s.name })
 	if len(b.sizes) == 0 || b.runs < 1 || b.work == "" {
-		log.Fatal("usage: scripts/bench [-runs N] [-size small|large] [GROUP...]")
+		log.Fatal("usage: scripts/bench [-runs N] [-size small|large] [-shape NAME] [GROUP...]")
 	}
 	all := slices.Sorted(maps.Keys(groups))
 	names := flag.Args()

@@ -18,6 +18,7 @@ import (
 type repo struct {
 	dir   string
 	env   []string
+	size  size
 	edits int
 }
 
@@ -28,6 +29,7 @@ func (b *bench) folder() *repo {
 // clone returns a fresh clone of a generated repository, on main.
 func (b *bench) clone(s size) *repo {
 	r := b.folder()
+	r.size = s
 	r.git("clone", "--quiet", "--config", "maintenance.auto=false", b.generated(s), ".")
 	// git reads again every file that is as new as the index, which an old
 	// checkout would not have.
@@ -69,5 +71,5 @@ func (r *repo) stage(name, content string) {
 // edit stages new content for one existing file.
 func (r *repo) edit() {
 	r.edits++
-	r.stage(filePath(0), strconv.Itoa(r.edits)+"\n")
+	r.stage(r.size.path(0), strconv.Itoa(r.edits)+"\n")
 }

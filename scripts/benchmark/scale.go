@@ -65,7 +65,11 @@ func (b *bench) atWork() *repo {
 	return r
 }
 
-func (r *repo) changeRef() string { return r.git("for-each-ref", "--format=%(refname)", "refs/tenon/changes") }
+// changeRef returns the ref of the current branch's Change.
+func (r *repo) changeRef() string {
+	key, _, _ := strings.Cut(r.git("config", "branch."+r.git("branch", "--show-current")+".tenonChange"), " ")
+	return "refs/tenon/changes/" + key
+}
 
 // addChanges copies the one Change under other names, ids and branches. Starting
 // that many by `init` would take minutes.

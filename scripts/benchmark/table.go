@@ -14,6 +14,8 @@ import (
 type table struct {
 	rows   []string
 	missed bool
+	// appendix has figures that have no target.
+	appendix string
 }
 
 // figure is a named median to compare with.
@@ -51,7 +53,7 @@ func (t *table) row(met bool, cells ...string) {
 func (t *table) print(w io.Writer, caption string) {
 	fmt.Fprintln(w, "| Scenario | Repository | git tenon | Beside | Ratio | Target | Met |")
 	fmt.Fprintln(w, "| --- | --- | ---: | --- | ---: | --- | --- |")
-	fmt.Fprintf(w, "%s\n\n%s\n", strings.Join(t.rows, "\n"), caption)
+	fmt.Fprintf(w, "%s\n\n%s%s\n", strings.Join(t.rows, "\n"), t.appendix, caption)
 }
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
