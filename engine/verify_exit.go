@@ -2,12 +2,14 @@ package engine
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/project"
+	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 	"git-tenon/gitstate"
 )
@@ -117,10 +119,26 @@ func (r *revisit) conclude(f findings, what string) error {
 
 // refuse reports a blocker. The remedy of a guard is too late once its step is left.
 func (r *revisit) refuse(blocker *Blocker) {
-	if r.exit != nil && blocker.Code != "dependencies-ended" {
+	if blocker.Code == guard.DependenciesEnded {
+		blocker = r.awaiting(blocker)
+	} else if r.exit != nil {
 		blocker = guard.Block(blocker.Code, "step %s was left although %s", r.Step, blocker.Message).WithHint("%s", r.a.startAgain())
 	}
 	r.a.block(r.Step, blocker)
+}
+
+// awaiting tells a dependency that has not ended from one that is not published.
+func (r *revisit) awaiting(blocker *Blocker) *Blocker {
+	for _, key := range slices.Sorted(maps.Keys(r.Dependencies)) {
+		if name := r.Dependencies[key]; r.a.v.known[key] == nil {
+			return guard.Block(codeCannotVerify, "cannot verify: it depends on %s, whose state is not here", name).
+				WithHint("its author publishes it with git tenon sync --change %s; then %s", text.Shell(name), fetchState)
+		}
+	}
+	if r.exit != nil {
+		blocker.WithHint("end it, and publish that: git tenon sync")
+	}
+	return blocker
 }
 
 // judgeCommands runs the command and chain guards again, or looks for the
