@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/project"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 	"git-tenon/gitstate"
@@ -30,6 +33,7 @@ func (e *Engine) Diagnose() []Finding {
 			return person.String(), err
 		}},
 		{"workflows", e.diagnoseWorkflows},
+		{"config", e.diagnoseConfig},
 		{"changes", e.diagnoseChanges},
 	} {
 		detail, err := check.run()
@@ -54,6 +58,24 @@ func (e *Engine) diagnoseWorkflows() (string, error) {
 		return "", fault.New("invalid-file", "invalid: %s", strings.Join(invalid, ", ")).WithHint("git tenon workflow validate")
 	}
 	return text.Count(len(workflows), "valid Workflow"), err
+}
+
+func (e *Engine) diagnoseConfig() (string, error) {
+	if e.repo.WorkTree == "" {
+		return "no working tree to check", nil
+	}
+	files, err := e.workFiles()
+	if err != nil {
+		return "", err
+	}
+	if _, err := fs.Stat(files, project.File); errors.Is(err, fs.ErrNotExist) {
+		return "no " + project.File + ", and none is needed", nil
+	}
+	if _, err := loadRules(files); err != nil {
+		explained := Explain(err)
+		return "", fault.New(explained.Code, "%s is invalid", project.File).WithHint("%s", explained.Message)
+	}
+	return project.File + " is valid", nil
 }
 
 func (e *Engine) diagnoseChanges() (string, error) {

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
+	"git-tenon/engine/fault"
 	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 )
@@ -25,17 +27,36 @@ func (e *Engine) afterStart(c *store.Change, worktree string) []string {
 	}
 	told.add(e.startOpenSpec(c))
 	e.refreshJournal(c)
-	told.add(e.automate(c, ""))
+	told.add(e.runAutomations(c, ""))
 	return told
 }
 
 // afterExit runs the effects of a closed visit.
 func (e *Engine) afterExit(c *store.Change, record *store.Record) []string {
 	told := notices{}
-	told.add(e.automate(c, record.Step))
+	told.add(e.runAutomations(c, record.Step))
 	told.add(e.archiveOpenSpec(c))
 	told.add(e.journalAfterExit(c))
 	return told
+}
+
+// runAutomations keeps quiet about a broken configuration that has been told of already.
+func (e *Engine) runAutomations(c *store.Change, left string) ([]string, error) {
+	told, err := e.automate(c, left)
+	switch {
+	case !fault.Is(err, "invalid-file"):
+		return told, err
+	case e.isNews(err):
+		told = append(told, "no automation runs until this is mended: "+oneLine(err.Error()))
+	}
+	return told, nil
+}
+
+// isNews is true the first time that it sees an error, which one command may meet
+// several times and work around.
+func (e *Engine) isNews(err error) bool {
+	_, seen := e.toldOf.LoadOrStore(err.Error(), true)
+	return !seen
 }
 
 // inWorktree returns an Engine for another working tree of the repository.
@@ -55,16 +76,17 @@ func (n *notices) add(told []string, err error) {
 		return
 	}
 	explained := Explain(err)
-	if explained.Hint == "" {
-		*n = append(*n, explained.Message)
-		return
-	}
-	*n = append(*n, explained.Message+"; "+explained.Hint)
+	*n = append(*n, oneLine(explained.Message+"\n"+explained.Hint))
+}
+
+// oneLine joins a message's lines, as a notice has only one.
+func oneLine(message string) string {
+	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' }), "; ")
 }
 
 // tell prints notices for which the caller's answer has no place.
 func (e *Engine) tell(told ...string) {
 	for _, notice := range told {
-		fmt.Fprintf(e.opts.Messages, "git tenon: %s\n", text.Line(notice))
+		fmt.Fprintf(e.opts.Messages, "git tenon: %s\n", text.Line(oneLine(notice)))
 	}
 }

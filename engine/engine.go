@@ -26,6 +26,8 @@ type Engine struct {
 	// workRoot opens the working tree, once. The runtime closes it.
 	workRoot    func() (*os.Root, error)
 	warnOfRules sync.Once
+	// toldOf has the messages of the errors that [Engine.isNews] has seen.
+	toldOf sync.Map
 }
 
 // Options connect an Engine to whoever called it.

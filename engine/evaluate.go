@@ -121,7 +121,12 @@ func (s *subject) conditions(edges ...workflow.Transition) findings {
 		if edge.Event != workflow.EventAbandon {
 			f.add(s.unreadBlocker())
 		}
-		s.checkGuards(&f, slices.Concat(step.Guards, edge.Guards), edge)
+		if len(edges) == 1 {
+			s.checkGuards(&f, slices.Concat(step.Guards, edge.Guards), edge)
+		} else {
+			s.checkGuards(&f, step.Guards, edge)
+			f.addAll(s.edgeBlockers(edge))
+		}
 		if s.Plan.IsReturn(step, edge) && s.OutOfRounds(step) {
 			f.add(s.roundsBlocker(step), nil)
 		}
@@ -131,6 +136,16 @@ func (s *subject) conditions(edges ...workflow.Transition) findings {
 		f.addAll(s.reviewerBlockers())
 	}
 	return f
+}
+
+// edgeBlockers checks the guards of one edge among several, and says which they close.
+func (s *subject) edgeBlockers(edge workflow.Transition) ([]Blocker, error) {
+	var f findings
+	s.checkGuards(&f, edge.Guards, edge)
+	for i := range f.blockers {
+		f.blockers[i].Message = "for " + edge.Event + ": " + f.blockers[i].Message
+	}
+	return f.blockers, f.err
 }
 
 // checkGuards checks guards on the way out by any of the edges.

@@ -122,12 +122,15 @@ func (e *Engine) chooseBase(p *place, wanted string) error {
 }
 
 // occupy creates and checks out the place's branch, as far as that is needed.
-func (e *Engine) occupy(p place) error {
+func (e *Engine) occupy(p place) (err error) {
 	switch {
 	case p.worktree != "":
-		return e.repo.AddWorktree(p.worktree, p.branch, p.create, p.tip)
+		err = e.repo.AddWorktree(p.worktree, p.branch, p.create, p.tip)
 	case p.branch != e.repo.Branch:
-		return e.repo.Switch(p.branch, p.create, p.tip)
+		err = e.repo.Switch(p.branch, p.create, p.tip)
 	}
-	return nil
+	if err == nil || Explain(err).Hint != "" {
+		return err
+	}
+	return Explain(err).WithHint("no Change was started; mend that and run it again, or give another --branch")
 }

@@ -24,7 +24,7 @@ type Status struct {
 	// Blockers stand in the way forward. Next has the commands to run, first one first.
 	Blockers []Blocker `json:"blockers"`
 	Next     []string  `json:"next"`
-	// Alternatives are the ways out that do not lead forward.
+	// Alternatives are the ways out besides the one that Next leads to.
 	Alternatives []Alternative `json:"alternatives"`
 	// Skills, Journal and Queue are left out where the Change has none.
 	Skills  []SkillState   `json:"skills,omitempty"`
@@ -44,7 +44,7 @@ type StepState struct {
 	State string `json:"state"`
 }
 
-// Alternative is a return or abandon edge, with the command that starts on it.
+// Alternative is another edge, with the command that starts on it.
 type Alternative struct {
 	Event   string `json:"event"`
 	To      string `json:"to"`
@@ -78,6 +78,7 @@ func (e *Engine) statusOf(c *store.Change) (*Status, *subject, error) {
 	}
 	maps.Copy(status.Fields, c.Fields)
 	if !c.IsActive() {
+		status.Next = s.afterEnd(c.Status)
 		return status, s, nil
 	}
 	if err := s.fillStatus(status); err != nil {
@@ -124,14 +125,18 @@ func (s *subject) fillStatus(status *Status) error {
 	if len(status.Lost) > 0 {
 		status.Notices = append(status.Notices, "earlier steps' work is lost from the branch: "+text.Paths(status.Lost)+"; git reflog may still have it")
 	}
-	if status.Next, err = s.next(forward, verdict); err != nil {
-		return err
+	way := forward[0]
+	if len(forward) > 1 {
+		if way, verdict, err = s.nearestWay(forward); err != nil {
+			return err
+		}
 	}
+	status.Next = s.next(way, verdict)
 	if err := s.addJournalStatus(status); err != nil {
 		return err
 	}
 	for _, edge := range step.Transitions {
-		if s.Plan.IsForward(step, edge) {
+		if edge.Event == way.Event {
 			continue
 		}
 		alternative := Alternative{Event: edge.Event, To: edge.To, Command: s.exitCommand(edge)}
@@ -145,24 +150,24 @@ func (s *subject) fillStatus(status *Status) error {
 	return nil
 }
 
-// next lists the commands that lead forward, in the order to run them.
-func (s *subject) next(forward []workflow.Transition, verdict Verdict) ([]string, error) {
-	var next []string
-	if len(forward) > 1 {
-		// Each edge has its own guards, so one may be open while the verdict on all is no.
-		for _, edge := range forward {
-			own, err := s.judgeExit(edge)
-			if err != nil {
-				return nil, err
-			}
-			if own.OK {
-				next = append(next, s.exitCommand(edge))
-			}
+// nearestWay picks the first of the edges that has the least in its way. Each has
+// its own guards and approvals, so one may be open while the verdict on all is no.
+func (s *subject) nearestWay(edges []workflow.Transition) (way workflow.Transition, verdict Verdict, _ error) {
+	for i, edge := range edges {
+		own, err := s.judgeExit(edge)
+		if err != nil {
+			return way, verdict, err
 		}
-		if len(next) > 0 {
-			return next, nil
+		if i == 0 || len(own.Blockers) < len(verdict.Blockers) {
+			way, verdict = edge, own
 		}
 	}
+	return way, verdict, nil
+}
+
+// next lists the commands that lead out by an edge, in the order to run them.
+func (s *subject) next(way workflow.Transition, verdict Verdict) []string {
+	var next []string
 	for _, blocker := range verdict.Blockers {
 		switch {
 		case blocker.Code == CodeReviewGate && len(verdict.Blockers) > 1: // a review comes last
@@ -173,9 +178,17 @@ func (s *subject) next(forward []workflow.Transition, verdict Verdict) ([]string
 	needsWork := slices.ContainsFunc(verdict.Blockers, func(b Blocker) bool { return b.Command == "" })
 	switch gated := slices.IndexFunc(verdict.Blockers, func(b Blocker) bool { return b.Code == CodeReviewGate }); {
 	case needsWork:
-		return append(next, s.Command("check")), nil
+		return append(next, s.checkCommand(way))
 	case gated >= 0 && len(verdict.Blockers) > 1:
 		next = append(next, verdict.Blockers[gated].Command)
 	}
-	return append(next, s.exitCommand(forward[0])), nil
+	return append(next, s.exitCommand(way))
+}
+
+// checkCommand names the event where check alone would judge other edges too.
+func (s *subject) checkCommand(way workflow.Transition) string {
+	if len(s.Plan.Forward(s.CurrentStep())) == 1 {
+		return s.Command("check")
+	}
+	return s.Command("check") + " --event " + text.Shell(way.Event)
 }

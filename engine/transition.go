@@ -8,6 +8,7 @@ import (
 	"git-tenon/engine/delta"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/store"
+	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
 
@@ -45,7 +46,7 @@ func (e *Engine) Finish(name string) (*Moved, error) {
 	return e.leave(name, func(s *subject) (workflow.Transition, error) {
 		if !s.Plan.IsFinal(s.CurrentStep()) {
 			return workflow.Transition{}, fault.New("not-final-step", "step %s is not the last one, so the Change cannot finish here", s.Step).
-				WithHint("go on with %s, or give it up with %s --yes", s.Command("advance"), s.Command("task terminate"))
+				WithHint("go on with %s, or give it up with %s --yes", s.exitCommand(s.Plan.Forward(s.CurrentStep())[0]), s.Command("task terminate"))
 		}
 		return s.Edge(s.Plan, workflow.EventFinish)
 	})
@@ -109,6 +110,7 @@ func (s *subject) moved(c *store.Change, record *store.Record) *Moved {
 		Inputs: []string{}, Next: []string{}, Notices: s.e.afterExit(c, record),
 	}
 	if !c.IsActive() {
+		moved.Next = s.afterEnd(c.Status)
 		return moved
 	}
 	if moved.Inputs = delta.Paths(documents(record.Files)); len(moved.Inputs) > 0 {
@@ -116,6 +118,28 @@ func (s *subject) moved(c *store.Change, record *store.Record) *Moved {
 	}
 	moved.Next = append(moved.Next, s.Command("status"))
 	return moved
+}
+
+// afterEnd lists the commands that carry an escalated Change's work on. The other
+// ends leave nothing to run.
+func (s *subject) afterEnd(end change.Status) []string {
+	if end != change.Escalated {
+		return []string{}
+	}
+	start := "git tenon init " + text.Shell(s.Name) + " --adopt"
+	if s.branch != s.e.repo.Branch {
+		start += " --branch " + text.Shell(s.branch)
+	}
+	if s.Trunk != "" {
+		start += " --base " + text.Shell(s.Base)
+	}
+	switch {
+	case s.Track == "":
+		return []string{"git tenon workflow list", start + " --workflow <workflow>"}
+	case s.Workflow != workflow.Default:
+		start += " --workflow " + text.Shell(s.Workflow)
+	}
+	return []string{"git tenon tracks list", start + " --track <track>"}
 }
 
 func exitName(edge workflow.Transition) string {

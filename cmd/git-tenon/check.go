@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"git-tenon/engine"
+	"git-tenon/engine/change"
 )
 
 func checkCommand() command {
@@ -13,17 +14,20 @@ func checkCommand() command {
 		example: "check --event verify-fail",
 		setup: func(flags *pflag.FlagSet) action {
 			event := flags.String("event", "", "judge the edge with this `event` instead")
-			return reporting(func(c *call, e *engine.Engine) (engine.Verdict, error) { return e.Check(c.change, *event) }, showVerdict)
+			return reporting(func(c *call, e *engine.Engine) (engine.Checked, error) { return e.Check(c.change, *event) }, showChecked)
 		},
 	}
 }
 
-func showVerdict(c *call, verdict engine.Verdict) {
-	p := c.out
-	if verdict.OK {
-		p.line("%s Nothing blocks %s in step %s.", p.green("✓"), verdict.Change, verdict.Step)
-		return
+func showChecked(c *call, checked engine.Checked) {
+	switch p := c.out; {
+	case checked.State != change.Active:
+		p.line("%s Nothing blocks %s, as it is %s.", p.green("✓"), checked.Change, checked.State)
+	case checked.OK:
+		p.line("%s Nothing blocks %s in step %s.", p.green("✓"), checked.Change, checked.Step)
+		p.next(checked.Next)
+	default:
+		p.line("%s cannot leave step %s yet:", checked.Change, checked.Step)
+		p.blockers(checked.Blockers)
 	}
-	p.line("%s cannot leave step %s yet:", verdict.Change, verdict.Step)
-	p.blockers(verdict.Blockers)
 }

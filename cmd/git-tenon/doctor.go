@@ -7,7 +7,7 @@ import (
 
 func doctorCommand() command {
 	return command{
-		name: "doctor", summary: "Check git, your identity, the Workflows, and whether the hooks run",
+		name: "doctor", summary: "Check git, your identity, the Workflows, the configuration and the hooks",
 		about: "It exits 1 if anything needs mending.", example: "doctor",
 		setup: noFlags(reporting(func(c *call, e *engine.Engine) (hooks.Diagnosis, error) {
 			c.msg.notices(e.Library().Notice())

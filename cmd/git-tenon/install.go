@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -52,7 +53,7 @@ func installCommands() []command {
 		setup: noFlags(reporting(func(_ *call, e *engine.Engine) (install.Report, error) {
 			report, err := hooks.Uninstall(e)
 			return report, cmp.Or(err, e.StopPublishing())
-		}, func(c *call, report install.Report) { c.out.hooks(report.Hooks) })),
+		}, func(c *call, report install.Report) { c.out.hooks(report.Hooks, install.Removed, install.Missing) })),
 	}}
 }
 
@@ -85,9 +86,10 @@ func showInstalled(c *call, done installed) {
 	}
 }
 
-func (p *printer) hooks(list []install.Hook) {
+// hooks lists hooks, marking as good those that run or are in one of the wanted states.
+func (p *printer) hooks(list []install.Hook, wanted ...install.State) {
 	for _, hook := range list {
-		p.finding(hook.OK() || hook.State == install.Removed, hook.Name, cmp.Or(hook.Detail, string(hook.State)), hook.Hint)
+		p.finding(hook.OK() || slices.Contains(wanted, hook.State), hook.Name, cmp.Or(hook.Detail, string(hook.State)), hook.Hint)
 	}
 }
 

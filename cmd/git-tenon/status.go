@@ -66,10 +66,9 @@ func showStatus(c *call, status *engine.Status) {
 		p.heading("Blocked by")
 		p.blockers(status.Blockers)
 	}
-	if len(status.Notices)+len(status.Next) > 0 {
-		p.line("")
-	}
+	p.line("")
 	p.notices(status.Notices...)
+	p.ended(status.Summary)
 	p.next(status.Next)
 	for _, other := range status.Alternatives {
 		p.line("%s", p.dim(fmt.Sprintf("  or, to %s: %s", other.To, other.Command)))

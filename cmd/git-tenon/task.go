@@ -52,7 +52,7 @@ func taskCommands() []command {
 }
 
 func terminate(flags *pflag.FlagSet) action {
-	yes := flags.Bool("yes", false, "confirm it")
+	yes := flags.BoolP("yes", "y", false, "confirm it")
 	reason := flags.String("reason", "", "`text` that says why")
 	return reporting(func(c *call, e *engine.Engine) (*engine.Moved, error) {
 		if !*yes {
@@ -61,8 +61,9 @@ func terminate(flags *pflag.FlagSet) action {
 		}
 		return e.Terminate(c.change, *reason)
 	}, func(c *call, ended *engine.Moved) {
-		c.out.line("Terminated %s in step %s. To take that back: git tenon task reopen %s", c.out.bold(ended.Change), ended.Step.ID, text.Shell(ended.Change))
+		c.out.line("Terminated %s in step %s.", c.out.bold(ended.Change), ended.Step.ID)
 		c.out.notices(ended.Notices...)
+		c.out.ended(ended.Summary)
 	})
 }
 

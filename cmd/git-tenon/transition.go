@@ -33,5 +33,18 @@ func showMoved(c *call, moved *engine.Moved) {
 		p.line("%s left %s with %s, and is %s.", moved.Change, moved.From, text.Count(len(moved.Files), "file"), p.bold(string(moved.State)))
 	}
 	p.notices(moved.Notices...)
+	p.ended(moved.Summary)
 	p.next(moved.Next)
+}
+
+// ended says what becomes of a Change's work, if it has ended.
+func (p *printer) ended(summary engine.Summary) {
+	switch name := text.Shell(summary.Change); summary.State {
+	case change.Finished:
+		p.line("Push or merge its work as usual. To work on it again: git tenon task reopen %s", name)
+	case change.Escalated:
+		p.line("Its commits stay on branch %s, for a new Change to adopt.", summary.Branch)
+	case change.Terminated:
+		p.line("To work on it again: git tenon task reopen %s", name)
+	}
 }
