@@ -25,11 +25,12 @@ func (e *Engine) TakeState(tracking store.Tracking, yields func(id string) bool)
 	}})
 	troubles := map[string]error{}
 	for _, arrival := range received.Arrivals {
-		if arrival.Refused != nil {
+		switch {
+		case arrival.Refused != nil:
 			troubles[arrival.Key] = arrival.Refused
-		} else if !arrival.Taken() {
+		case !arrival.Taken():
 			troubles[arrival.Key] = fault.New("sync-conflict", "its state here and on the remote are in conflict").WithHint("git tenon sync")
-		} else if len(arrival.Conflicts) > 0 && err == nil {
+		case len(arrival.Conflicts) > 0 && err == nil:
 			err = e.stayQueued(arrival.Key, standing.Theirs[arrival.Key])
 		}
 	}

@@ -49,11 +49,12 @@ func (j *job) claim() error {
 		}
 		return []string{gitstate.Refspec(offered, store.Ref(j.change.Key))}, nil
 	})
-	if errors.Is(err, errLeaseLost) || errors.Is(err, errOutrun) {
+	switch {
+	case errors.Is(err, errLeaseLost), errors.Is(err, errOutrun):
 		return errOutrun
-	} else if err != nil && j.run.Unpublished {
+	case err != nil && j.run.Unpublished:
 		return waiting("not published: %s", describe(err))
-	} else if err != nil {
+	case err != nil:
 		return waiting("it could not be claimed: %s", describe(err))
 	}
 	j.lease, j.superseded = l, j.run.Holder != "" && j.run.Holder != before.Holder
