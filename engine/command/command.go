@@ -36,10 +36,15 @@ func (c Command) ID() string {
 }
 
 // Mentions reports whether word is in the command's text, or in a file of the repository
-// that the text names, such as its script. A file that cannot be read might have it.
+// that the text names, such as its script or make's Makefile. A file that cannot be read
+// might have it.
 func (c Command) Mentions(word string, files fs.FS) bool {
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>='\"`", r) }
-	return strings.Contains(c.Script, word) || slices.ContainsFunc(strings.FieldsFunc(c.Script, separates), func(name string) bool {
+	names := strings.FieldsFunc(c.Script, separates)
+	for _, name := range names {
+		names = append(names, recipesOf(name)...)
+	}
+	return strings.Contains(c.Script, word) || slices.ContainsFunc(names, func(name string) bool {
 		const largestScript = 1 << 20
 		name = path.Join(c.Dir, name)
 		info, err := fs.Stat(files, name)
@@ -51,6 +56,19 @@ func (c Command) Mentions(word string, files fs.FS) bool {
 		data, err := fs.ReadFile(files, name)
 		return err != nil || bytes.Contains(data, []byte(word))
 	})
+}
+
+// recipesOf lists the files from which a task runner takes its commands unasked.
+func recipesOf(program string) []string {
+	switch program {
+	case "make":
+		return []string{"Makefile", "makefile", "GNUmakefile"}
+	case "npm", "pnpm", "yarn", "bun":
+		return []string{"package.json"}
+	case "just":
+		return []string{"justfile", "Justfile", ".justfile"}
+	}
+	return nil
 }
 
 // Describe shows all that a person would be trusting, indented and safe for a terminal.
