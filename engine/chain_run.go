@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"git-tenon/engine/chain"
 	"git-tenon/engine/change"
@@ -123,6 +126,10 @@ func (at chainSite) run(name string, opts RunOptions, on project.Occasion) (resu
 
 	ctx, stop := at.e.interruptible()
 	defer stop()
+	// When our reader goes, as head does, the write must fail: dying would leave the step's children.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
 	if at.elsewhere() {
 		scratch, err := at.s.scratchCheckout()
 		if err != nil {

@@ -110,7 +110,7 @@ func Prune(dir string, keep []string) (removed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close() //nolint:errcheck // a folder has nothing to flush
+	defer root.Close()                                         //nolint:errcheck // a folder has nothing to flush
 	commands, _ := fs.Glob(root.FS(), ".claude/commands/*.md") // only a bad pattern fails
 	skills, _ := fs.Glob(root.FS(), ".agents/skills/*/SKILL.md")
 	for _, file := range append(commands, skills...) {

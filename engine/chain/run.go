@@ -31,7 +31,8 @@ type Runner struct {
 	Env []string
 	// Agent is git config tenon.agent.
 	Agent string
-	// Live gets the output of inherit steps as it comes, and Deliver that of deliverables.
+	// Live gets the output of inherit steps as it comes, and Deliver the stdout of
+	// deliverables, whose stderr is no part of the product and goes to Live.
 	Live, Deliver io.Writer
 	// Observe is called before a step, with no Status, and again after it. The Chain's
 	// own steps have depth 0. It is not called for steps that are not reached.
@@ -143,7 +144,7 @@ func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous
 	case Inherit:
 		opts.Output = r.Live
 	case Deliverable:
-		opts.Output = r.Deliver
+		opts.Output, opts.Errors = r.Deliver, cmp.Or(r.Live, io.Discard)
 	}
 	ran, err := permit.Run(ctx, opts)
 	switch {
@@ -154,10 +155,14 @@ func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous
 	default:
 		result.Reason = "it " + ran.Ending()
 	}
-	if result.Mode == Deliverable || result.Mode != Internal && result.Status != Passed {
-		result.Output, result.Truncated = ran.Tail, ran.Truncated
+	output := ran.Tail
+	if result.Status != Passed {
+		output += ran.ErrorTail
 	}
-	return ran.Tail
+	if result.Mode == Deliverable || result.Mode != Internal && result.Status != Passed {
+		result.Output, result.Truncated = output, ran.Truncated
+	}
+	return output
 }
 
 func (r Runner) lacksAgent(step *Step, result *StepResult) bool {

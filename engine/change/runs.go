@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 )
 
 // PassedGuard is the author's claim that a guard's command or Chain passed.
@@ -50,7 +51,15 @@ type RunStep struct {
 func (*Run) Type() string { return "run" }
 
 // Summary implements [Payload].
-func (p *Run) Summary() string { return fmt.Sprintf("Run the Chain %s: %s", p.Chain, p.Status) }
+func (p *Run) Summary() string {
+	summary := fmt.Sprintf("Run the Chain %s: %s", p.Chain, p.Status)
+	for _, step := range slices.Backward(p.Steps) {
+		if p.Status != "passed" && step.Status != "not-run" {
+			return fmt.Sprintf("%s at %q", summary, text.Cut(step.Name, 40))
+		}
+	}
+	return summary
+}
 
 // apply accepts an ended Change, as leaving the last step can start a Chain.
 func (p *Run) apply(f fold) error {

@@ -99,8 +99,10 @@ func (g *Gate) Admit(ctx context.Context, c Command) (*Permit, error) {
 }
 
 func (g *Gate) hold(c Command, verdict Verdict) error {
-	held := fault.New(CodeHeld, "%s is held until a person trusts it: %s", brief(c.Script), verdict.Reason).
-		WithHint(TrustHint).WithExit(fault.Blocked)
+	held := fault.New(CodeHeld, "%s is held until a person trusts it", c.Brief()).WithHint(TrustHint).WithExit(fault.Blocked)
+	if verdict.Reason != noRule+c.Brief() { // which would only repeat the command
+		held.Message += ": " + verdict.Reason
+	}
 	if err := g.Store.held.put(c); err != nil {
 		held.Message += fmt.Sprintf(" (it could not be added to the held list: %v)", err)
 	}

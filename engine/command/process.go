@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 )
 
@@ -43,14 +45,31 @@ func (p *Process) Stop() {
 
 // started is a command that somebody must attend to.
 type started struct {
-	cmd    *exec.Cmd
-	group  group
-	output *os.File
-	opts   Options
+	cmd   *exec.Cmd
+	group group
+	opts  Options
+	// tails are the output's, and then stderr's if that is kept apart.
+	tails   []*tail
+	writing sync.Mutex
+}
+
+// listen returns a pipe for the command to write to, which leads to live.
+func (s *started) listen(live io.Writer) (*os.File, error) {
+	pipe, sink, err := os.Pipe()
+	if err == nil {
+		s.tails = append(s.tails, &tail{pipe: pipe, live: live, writing: &s.writing})
+	}
+	return sink, err
+}
+
+func (s *started) hangUp() {
+	for _, kept := range s.tails {
+		kept.pipe.Close()
+	}
 }
 
 // supervise attends to the command in the background.
-func (s started) supervise(parent context.Context) *Process {
+func (s *started) supervise(parent context.Context) *Process {
 	ctx, stop := context.WithCancel(parent)
 	process := &Process{stop: stop, done: make(chan struct{})}
 	go func() {
@@ -63,24 +82,22 @@ func (s started) supervise(parent context.Context) *Process {
 
 // attend sees a started command to its end, and leaves nothing of it running. The end
 // of ctx stops it, which is an error only if parent has ended too.
-func (s started) attend(parent, ctx context.Context) (Result, error) {
-	cmd, group, output, opts := s.cmd, s.group, s.output, s.opts
-	defer output.Close()
+func (s *started) attend(parent, ctx context.Context) (Result, error) {
+	cmd, group, opts := s.cmd, s.group, s.opts
+	defer s.hangUp()
 	if opts.Tether {
 		defer group.tether()()
 	}
 	begun := time.Now()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	if opts.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, opts.Timeout, errTimedOut)
-		defer cancel()
+		defer time.AfterFunc(opts.Timeout, func() { stop(errTimedOut) }).Stop()
 	}
-	kept := tail{live: opts.Output}
-	drained := make(chan struct{})
-	go func() {
-		defer close(drained)
-		kept.drain(output)
-	}()
+	var draining sync.WaitGroup
+	for _, kept := range s.tails {
+		draining.Go(func() { kept.drain(stop) })
+	}
 	ended := make(chan struct{})
 	spare := context.AfterFunc(ctx, func() {
 		defer close(ended)
@@ -98,11 +115,18 @@ func (s started) attend(parent, ctx context.Context) (Result, error) {
 		<-ended
 	}
 	group.close()
-	_ = output.SetReadDeadline(time.Now().Add(linger)) // Windows has none, and no child leaves its job
-	<-drained
-	result.Tail, result.Truncated = kept.text()
+	for _, kept := range s.tails {
+		_ = kept.pipe.SetReadDeadline(time.Now().Add(linger)) // Windows has none, and no child leaves its job
+	}
+	draining.Wait()
+	result.Tail, result.Truncated = s.tails[0].text()
+	err = cmp.Or(err, s.tails[0].err)
+	if opts.Errors != nil {
+		result.ErrorTail, _ = s.tails[1].text()
+		err = cmp.Or(err, s.tails[1].err)
+	}
 	if !result.Passed() {
 		err = cmp.Or(parent.Err(), err)
 	}
-	return result, cmp.Or(err, kept.err)
+	return result, err
 }

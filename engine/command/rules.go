@@ -54,13 +54,15 @@ func (rules Rules) Judge(script string) Verdict {
 	return verdict
 }
 
+const noRule = "no rule allows "
+
 func (rules Rules) judge(call Call) Verdict {
 	find := func(decision Decision, matches func(Rule, Call) bool) int {
 		return slices.IndexFunc(rules, func(r Rule) bool { return r.Decision == decision && matches(r, call) })
 	}
 	by := func(i int, decision Decision, verb string) Verdict {
 		rule := rules[i]
-		return Verdict{decision, rule.Name, fmt.Sprintf("rule %q (%s) %s %s", rule.Name, text.Line(rule.Source), verb, brief(join(call.Words)))}
+		return Verdict{decision, rule.Name, fmt.Sprintf("rule %q (%s) %s %s", rule.Name, text.Line(rule.Source), verb, call.brief())}
 	}
 	if i := find(Deny, Rule.catches); i >= 0 {
 		return by(i, Deny, "denies")
@@ -73,7 +75,7 @@ func (rules Rules) judge(call Call) Verdict {
 	}
 	allowed := find(Allow, Rule.begins)
 	if allowed < 0 {
-		return Verdict{Decision: Ask, Reason: "no rule allows " + brief(join(call.Words))}
+		return Verdict{Decision: Ask, Reason: noRule + call.brief()}
 	}
 	if i := max(find(Deny, Rule.mightCatch), find(Ask, Rule.mightCatch)); i >= 0 {
 		return by(i, Ask, "may apply to")

@@ -39,6 +39,8 @@ type Options struct {
 	Stdin io.Reader
 	// Output gets stdout and stderr as they come, unescaped and in their order.
 	Output io.Writer
+	// Errors, if set, takes stderr instead, and is never written at the same time as Output.
+	Errors io.Writer
 	// Tether ends the command's children even when we are killed, at the cost of a process.
 	Tether bool
 }
@@ -52,6 +54,8 @@ type Result struct {
 	// Tail is the last 64 KiB of output, unescaped; Truncated says there was more.
 	Tail      string
 	Truncated bool
+	// ErrorTail is the end of stderr where [Options.Errors] has kept that out of Tail.
+	ErrorTail string
 }
 
 // Passed reports whether the command ran to its end and exited 0.
@@ -70,7 +74,8 @@ func (r Result) Ending() string {
 }
 
 // Run runs the command to its end. Failing and timing out are results; the error is
-// for a command that could not start, a cancelled ctx, or an Output that failed.
+// for a command that could not start, a cancelled ctx, or an Output that failed,
+// which stops the command.
 func (p *Permit) Run(ctx context.Context, opts Options) (Result, error) {
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
 	running, err := p.startFed(ctx, opts)
@@ -155,12 +160,6 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 	if p.command.Script == "" {
 		return nil, fault.New("invalid-command", "there is no command to run")
 	}
-	output, sink, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer sink.Close()
-
 	cmd := exec.Command(shell, append([]string{"-c", "--", p.command.Script, "sh"}, opts.Args...)...)
 	cmd.Dir = filepath.Join(opts.Root, filepath.FromSlash(p.command.Dir))
 	inherited := slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
@@ -168,17 +167,31 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 		return slices.Contains(p.unset, name) || slices.Contains(opts.Unset, name)
 	})
 	cmd.Env = slices.Concat(inherited, p.command.Env, opts.Env)
-	cmd.Stdout, cmd.Stderr = cmp.Or(stdout, sink), sink
 	if stdin != nil {
 		cmd.Stdin = stdin
 	}
-	group, err := startGroup(cmd)
+	running := &started{cmd: cmd, opts: opts}
+	sink, err := running.listen(opts.Output)
 	if err != nil {
-		output.Close()
+		return nil, err
+	}
+	defer sink.Close()
+	cmd.Stdout, cmd.Stderr = cmp.Or(stdout, sink), sink
+	if opts.Errors != nil {
+		apart, err := running.listen(opts.Errors)
+		if err != nil {
+			running.hangUp()
+			return nil, err
+		}
+		defer apart.Close()
+		cmd.Stderr = apart
+	}
+	if running.group, err = startGroup(cmd); err != nil {
+		running.hangUp()
 		if _, missing := os.Stat(filepath.Clean(cmd.Dir)); missing != nil {
 			err = missing // exec blames the shell for a missing folder
 		}
 		return nil, fault.New("command-not-started", "cannot start %s: %w", brief(p.command.Script), err)
 	}
-	return &started{cmd, group, output, opts}, nil
+	return running, nil
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -29,24 +30,28 @@ func LastLines(output string) string {
 
 // tail passes output on and keeps its end.
 type tail struct {
-	live  io.Writer
-	err   error // the first from live, which is then left alone
-	kept  []byte
-	total int64
+	pipe    *os.File
+	live    io.Writer
+	writing *sync.Mutex // shared by a command's tails
+	err     error       // the first from live, which is then left alone
+	kept    []byte
+	total   int64
 }
 
-// drain reads pipe until its end or its deadline.
-func (t *tail) drain(pipe *os.File) {
+// drain reads the pipe until its end or its deadline. It calls stop once live has failed.
+func (t *tail) drain(stop func(error)) {
 	buffer := make([]byte, 512) // most commands say little
 	for {
-		n, err := pipe.Read(buffer)
-		t.add(buffer[:n])
+		n, err := t.pipe.Read(buffer)
+		if t.add(buffer[:n]); t.err != nil {
+			stop(t.err)
+		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			// A slow live writer may have used up the time: take what the pipe still holds.
 			const largestPipe = 1 << 20
 			buffer = make([]byte, largestPipe)
-			_ = pipe.SetReadDeadline(time.Now().Add(linger))
-			n, _ = pipe.Read(buffer)
+			_ = t.pipe.SetReadDeadline(time.Now().Add(linger))
+			n, _ = t.pipe.Read(buffer)
 			t.add(buffer[:n])
 		}
 		if err != nil {
@@ -60,7 +65,9 @@ func (t *tail) drain(pipe *os.File) {
 
 func (t *tail) add(p []byte) {
 	if t.live != nil && t.err == nil && len(p) > 0 {
+		t.writing.Lock()
 		_, t.err = t.live.Write(p)
+		t.writing.Unlock()
 	}
 	t.total += int64(len(p))
 	if len(t.kept) > 4*tailSize {

@@ -36,6 +36,9 @@ func (c Call) Program() string {
 	return programName(c.Words[0].Text)
 }
 
+// brief names the call within a sentence.
+func (c Call) brief() string { return brief(strings.ReplaceAll(join(c.Words), unknown, "…")) }
+
 // Calls returns every simple command that script could run, wherever it stands. A
 // wrapper such as sudo or sh -c is followed by what it wraps. A call may come twice.
 func Calls(script string) []Call {
