@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -23,17 +22,8 @@ func protectedPaths() Type {
 	return Type{Name: ProtectedPaths, Doc: "this visit touched none of these paths", Required: []string{"paths"}, check: checkPaths}
 }
 
-// Listed matches the guard's paths. One that ends in a plain name may be a
-// folder, and then stands for all in it, as it does for git.
-func (s Spec) Listed(change string) pattern.Set {
-	sources := slices.Clone(s.Paths)
-	for _, source := range s.Paths {
-		if !strings.ContainsAny(path.Base(source), "*?") {
-			sources = append(sources, source+"/**")
-		}
-	}
-	return pattern.NewSet(sources, change)
-}
+// Listed matches the guard's paths.
+func (s Spec) Listed(change string) pattern.Set { return pattern.Covering(s.Paths, change) }
 
 // Forbidden returns those of paths that the guard does not let a step touch.
 func Forbidden(spec Spec, change string, paths []string) []string {

@@ -5,6 +5,7 @@ package pattern
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -115,6 +116,18 @@ func NewSet(sources []string, change string) Set {
 	set := make(Set, len(sources))
 	for i, source := range sources {
 		set[i] = New(source, change)
+	}
+	return set
+}
+
+// Covering is [NewSet] for a list in which a pattern that ends in a plain name may
+// be a folder, and then stands for all in it, as it does for git.
+func Covering(sources []string, change string) Set {
+	set := NewSet(sources, change)
+	for _, source := range sources {
+		if !strings.ContainsAny(path.Base(source), "*?") {
+			set = append(set, New(source+"/**", change))
+		}
 	}
 	return set
 }

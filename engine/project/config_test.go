@@ -48,7 +48,7 @@ func TestPolicyRefusesWhatItCannotEnforce(t *testing.T) {
 }
 
 func TestRulesAreNeverExempt(t *testing.T) {
-	policy, err := loadPolicy("\uFEFF# All of it.\r\npolicy:\r\n  exempt: ['**']\r\n  approvals: {gpg_keys: keys.asc}\r\n")
+	policy, err := loadPolicy("\uFEFF# All of it.\r\npolicy:\r\n  exempt: [src, '.*/**', '*']\r\n  approvals: {gpg_keys: keys.asc}\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -94,7 +94,7 @@ func (p *Policy) Protects(branch string) bool {
 // Exempts returns the test for paths that may change without a Change. The files
 // that make the rules never may, however wide a pattern is.
 func (p *Policy) Exempts() func(path string) bool {
-	exempt := pattern.NewSet(p.Exempt, "")
+	exempt := pattern.Covering(p.Exempt, "")
 	return func(path string) bool {
 		return exempt.Match(path) && !p.Reads(path) && !strings.HasPrefix(path, workflow.ProjectDir+"/")
 	}
