@@ -214,7 +214,9 @@ func TestStressFullDisk(t *testing.T) {
 		fmt.Fprintf(&noise, "%x", random.Uint64())
 	}
 	repo.Git("tenon", "set", "noise", noise.String())
-	for blocks, fits := range map[int]bool{0: false, 1: false, 1000: true} {
+	// The one that fits comes last, as it leaves the very objects that the others would write.
+	for _, blocks := range []int{0, 1, 1000} {
+		fits := blocks == 1000
 		cmd := repo.Command("sh", "-c", fmt.Sprintf(`trap '' XFSZ; ulimit -f %d; exec git-tenon advance`, blocks))
 		if wroteOrFailed(t, repo, cmd) != fits {
 			t.Errorf("with room for %d blocks, advancing should have worked: %v", blocks, fits)
