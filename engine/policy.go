@@ -88,7 +88,9 @@ func (e *Engine) rulesIfWith(word, branch string) (*rules, error) {
 	}
 	loaded, err := loadRules(e.repo.ContentOf(tip))
 	if fault.Is(err, "invalid-file") {
-		e.tell("the default branch's policy is invalid, and verify passes nothing until it is mended: " + err.Error())
+		if e.isNews(err) {
+			e.tell("the default branch's policy is invalid, and verify passes nothing until it is mended: " + err.Error())
+		}
 		return &rules{}, nil
 	}
 	return loaded, err
