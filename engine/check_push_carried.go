@@ -56,10 +56,10 @@ func (e *Engine) mergesIn(outgoing gitstate.Range, local string) (map[string]mer
 	if err != nil {
 		return nil, err
 	}
-	logged := map[gitstate.ID]int{}
+	logged := map[gitstate.ID][]int{}
 	for i, entry := range reflog {
 		if strings.HasPrefix(entry.Reason, "merge ") && i+1 < len(reflog) {
-			logged[entry.ID] = i
+			logged[entry.ID] = append(logged[entry.ID], i)
 		}
 	}
 	merges := map[string]mergedBranch{}
@@ -71,7 +71,7 @@ func (e *Engine) mergesIn(outgoing gitstate.Range, local string) (map[string]mer
 			branch, _, _ := strings.Cut(rest, "'")
 			found(branch, commit.Parents[1], commit.Parents[0])
 		}
-		if i, ok := logged[commit.ID]; ok {
+		for _, i := range logged[commit.ID] {
 			branch, how, _ := strings.Cut(strings.TrimPrefix(reflog[i].Reason, "merge "), ": ")
 			if strings.HasPrefix(how, "Fast-forward") {
 				found(branch, commit.ID, reflog[i+1].ID)

@@ -55,7 +55,7 @@ func (e *Engine) diagnoseWorkflows() (string, error) {
 		}
 	}
 	if len(invalid) > 0 {
-		return "", fault.New("invalid-file", "invalid: %s", strings.Join(invalid, ", ")).WithHint("git tenon workflow validate")
+		return "", fault.New(codeInvalidFile, "invalid: %s", strings.Join(invalid, ", ")).WithHint("git tenon workflow validate")
 	}
 	return text.Count(len(workflows), "valid Workflow"), err
 }

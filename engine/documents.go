@@ -155,7 +155,7 @@ func (e *Engine) ReadDocuments(name, which string) ([]Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		read = append(read, Document{Path: input.Path, Content: string(data)})
+		read = append(read, Document{Path: input.Path, Content: text.Decode(data)})
 		if !input.Read {
 			receipt.Paths = append(receipt.Paths, text.RawPath(input.Path))
 		}

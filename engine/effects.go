@@ -44,7 +44,7 @@ func (e *Engine) afterExit(c *store.Change, record *store.Record) []string {
 func (e *Engine) runAutomations(c *store.Change, left string) ([]string, error) {
 	told, err := e.automate(c, left)
 	switch {
-	case !fault.Is(err, "invalid-file"):
+	case !fault.Is(err, codeInvalidFile):
 		return told, err
 	case e.isNews(err):
 		told = append(told, "no automation runs until this is mended: "+oneLine(err.Error()))

@@ -37,13 +37,16 @@ func Explain(err error) *fault.Error {
 
 func explainOurs(err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
+		if known.Code == codeInvalidFile && known.Hint == "" {
+			return new(*known).WithHint(invalidFileHint)
+		}
 		return known
 	}
 	if blocked, ok := errors.AsType[*BlockedError](err); ok {
 		return fault.New("blocked", "%w", blocked).WithHint("%s", blocked.Blockers[0].Hint).WithExit(fault.Blocked)
 	}
 	if _, ok := errors.AsType[*yamlfile.Error](err); ok {
-		return fault.New("invalid-file", "%w", err).WithHint("correct the file and run the command again")
+		return fault.New(codeInvalidFile, "%w", err).WithHint(invalidFileHint)
 	}
 	if _, ok := errors.AsType[*gitstate.TooOldError](err); ok {
 		return fault.New("git-too-old", "%w", err).WithHint("upgrade git")
@@ -71,7 +74,11 @@ func explainOurs(err error) *fault.Error {
 	return nil
 }
 
-const codeAttribution = "attribution-unknown"
+const (
+	codeAttribution = "attribution-unknown"
+	codeInvalidFile = "invalid-file"
+	invalidFileHint = "correct the file where the message says"
+)
 
 func unknownAttribution(unknown *delta.UnknownError) *fault.Error {
 	err := fault.New(codeAttribution, "%w", unknown).WithExit(fault.Blocked)

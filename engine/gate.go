@@ -166,10 +166,16 @@ func (s *subject) gateBlocker(edges []workflow.Transition) (*Blocker, error) {
 	return blocker.WithCommand(s.reviewCommand("acknowledge", edges[0].Event)), nil
 }
 
+// isOnlyWayForward reports whether commands assume the event when given none.
+func (s *subject) isOnlyWayForward(event string) bool {
+	forward := s.Plan.Forward(s.CurrentStep())
+	return len(forward) == 1 && forward[0].Event == event
+}
+
 // reviewCommand names the event unless it is the one that the command assumes.
 func (s *subject) reviewCommand(verb, event string) string {
 	command := s.Command("review " + verb)
-	if forward := s.Plan.Forward(s.CurrentStep()); len(forward) == 1 && forward[0].Event == event {
+	if s.isOnlyWayForward(event) {
 		return command
 	}
 	return command + " --event " + text.Shell(event)
@@ -177,10 +183,10 @@ func (s *subject) reviewCommand(verb, event string) string {
 
 // exitCommand is the shortest command that takes an edge.
 func (s *subject) exitCommand(edge workflow.Transition) string {
-	switch forward := s.Plan.Forward(s.CurrentStep()); {
+	switch {
 	case edge.To == "":
 		return s.Command("task finish")
-	case len(forward) == 1 && forward[0].Event == edge.Event:
+	case s.isOnlyWayForward(edge.Event):
 		return s.Command("advance")
 	default:
 		return s.Command("transition", edge.Event)

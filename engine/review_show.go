@@ -9,6 +9,7 @@ import (
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/workflow"
 )
 
 // ReviewReport is what a reviewer looks at.
@@ -24,6 +25,8 @@ type ReviewReport struct {
 	Patch
 	// All lists every file of the Change.
 	All []Output `json:"all_files"`
+	// Next has the command that approves, while the step waits for that.
+	Next []string `json:"next"`
 }
 
 // ReviewState is a request or an approval.
@@ -94,8 +97,23 @@ func (e *Engine) ShowReview(opts ReviewOptions) (*ReviewReport, error) {
 		report.Since, files = &since, changed
 		break
 	}
+	if report.Next, err = s.afterShowing(opts.Event); err != nil {
+		return nil, err
+	}
 	report.Patch, err = e.patch(files, outputs(files, delta.Label{}))
 	return report, err
+}
+
+func (s *subject) afterShowing(event string) ([]string, error) {
+	// Without a gate, or with several ways to choose from, status knows what comes next.
+	if edge, err := s.edge(event, func(string) string { return "" }); err == nil && s.CurrentStep().Gate == workflow.GateReview {
+		if blocker, err := s.gateBlocker([]workflow.Transition{edge}); err != nil {
+			return nil, err
+		} else if blocker != nil {
+			return []string{blocker.Command}, nil
+		}
+	}
+	return []string{s.Command("status")}, nil
 }
 
 func (s *subject) reviewState(review change.Review) (ReviewState, error) {

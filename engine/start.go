@@ -130,11 +130,15 @@ func startNotices(place place, uncovered []gitstate.ID) []string {
 
 // choosePlan compiles the Track that was named, or that the title routes to.
 func (e *Engine) choosePlan(opts StartOptions) (*workflow.Plan, error) {
-	found, err := e.Library().Find(cmp.Or(opts.Workflow, workflow.Default))
+	name, id := opts.Workflow, opts.Track
+	// Reports write a Track as <workflow>:<track>, so either flag takes that alone.
+	if before, after, both := strings.Cut(name+id, ":"); both && (name == "" || id == "") {
+		name, id = before, after
+	}
+	found, err := e.Library().Find(cmp.Or(name, workflow.Default))
 	if err != nil {
 		return nil, err
 	}
-	id := opts.Track
 	if id == "" && found.Name == workflow.Default {
 		if routing := workflow.Choose(opts.Title, []*workflow.Workflow{found}); opts.Title != "" && routing.Selected != nil {
 			id = routing.Selected.Track

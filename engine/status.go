@@ -125,9 +125,14 @@ func (s *subject) fillStatus(status *Status) error {
 	if len(status.Lost) > 0 {
 		status.Notices = append(status.Notices, "earlier steps' work is lost from the branch: "+text.Paths(status.Lost)+"; git reflog may still have it")
 	}
+	returns, told, err := s.approvedReturns()
+	if err != nil {
+		return err
+	}
+	status.Notices = append(status.Notices, told...)
 	way := forward[0]
-	if len(forward) > 1 {
-		if way, verdict, err = s.nearestWay(forward); err != nil {
+	if ways := slices.Concat(forward, returns); len(ways) > 1 {
+		if way, verdict, err = s.nearestWay(ways); err != nil {
 			return err
 		}
 	}
@@ -148,47 +153,4 @@ func (s *subject) fillStatus(status *Status) error {
 		status.Alternatives = append(status.Alternatives, alternative)
 	}
 	return nil
-}
-
-// nearestWay picks the first of the edges that has the least in its way. Each has
-// its own guards and approvals, so one may be open while the verdict on all is no.
-func (s *subject) nearestWay(edges []workflow.Transition) (way workflow.Transition, verdict Verdict, _ error) {
-	for i, edge := range edges {
-		own, err := s.judgeExit(edge)
-		if err != nil {
-			return way, verdict, err
-		}
-		if i == 0 || len(own.Blockers) < len(verdict.Blockers) {
-			way, verdict = edge, own
-		}
-	}
-	return way, verdict, nil
-}
-
-// next lists the commands that lead out by an edge, in the order to run them.
-func (s *subject) next(way workflow.Transition, verdict Verdict) []string {
-	var next []string
-	for _, blocker := range verdict.Blockers {
-		switch {
-		case blocker.Code == CodeReviewGate && len(verdict.Blockers) > 1: // a review comes last
-		case blocker.Command != "" && !slices.Contains(next, blocker.Command):
-			next = append(next, blocker.Command)
-		}
-	}
-	needsWork := slices.ContainsFunc(verdict.Blockers, func(b Blocker) bool { return b.Command == "" })
-	switch gated := slices.IndexFunc(verdict.Blockers, func(b Blocker) bool { return b.Code == CodeReviewGate }); {
-	case needsWork:
-		return append(next, s.checkCommand(way))
-	case gated >= 0 && len(verdict.Blockers) > 1:
-		next = append(next, verdict.Blockers[gated].Command)
-	}
-	return append(next, s.exitCommand(way))
-}
-
-// checkCommand names the event where check alone would judge other edges too.
-func (s *subject) checkCommand(way workflow.Transition) string {
-	if len(s.Plan.Forward(s.CurrentStep())) == 1 {
-		return s.Command("check")
-	}
-	return s.Command("check") + " --event " + text.Shell(way.Event)
 }

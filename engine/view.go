@@ -31,6 +31,16 @@ func (s *subject) Command(verb string, args ...string) string {
 	return strings.Join(words, " ")
 }
 
+func (s *subject) Pathspec(name string) string { return s.e.pathspec(name) }
+
+// pathspec knows of a subfolder in a hook too, which git runs at the root.
+func (e *Engine) pathspec(name string) string {
+	if e.repo.Prefix != "" || os.Getenv("GIT_PREFIX") != "" {
+		name = ":/" + name
+	}
+	return text.Shell(name)
+}
+
 func (s *subject) Field(name string) string { return s.Fields[name] }
 
 func (s *subject) Content() fs.FS { return lazyContent{s} }

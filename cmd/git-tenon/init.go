@@ -17,7 +17,7 @@ func initCommand() command {
 		setup: func(flags *pflag.FlagSet) action {
 			var opts engine.StartOptions
 			flags.StringVar(&opts.Workflow, "workflow", "", "the `workflow` to follow")
-			flags.StringVar(&opts.Track, "track", "", "the Workflow's `track`")
+			flags.StringVar(&opts.Track, "track", "", "the Workflow's `track`, or <workflow>:<track>")
 			flags.StringVar(&opts.Title, "title", "", "a line of `text` that says what the work is")
 			flags.StringVar(&opts.Base, "base", "", "the `ref` that the work is meant for (default: the default branch)")
 			flags.StringVar(&opts.Branch, "branch", "", "switch to this `branch`, creating it from the base")

@@ -50,12 +50,16 @@ func reviewFlags(flags *pflag.FlagSet, withComment bool) func(*call) engine.Revi
 	}
 }
 
+func eventName(event string) string {
+	if event == workflow.EventFinish {
+		return "finishing"
+	}
+	return cmp.Or(event, "every event")
+}
+
 func showReviewed(did string) func(*call, *engine.Reviewed) {
 	return func(c *call, done *engine.Reviewed) {
-		details := cmp.Or(done.Event, "every event")
-		if done.Event == workflow.EventFinish {
-			details = "finishing"
-		}
+		details := eventName(done.Event)
 		if done.Tip != "" {
 			details += " at " + done.Tip.Short()
 		}
@@ -75,7 +79,7 @@ func showReview(c *call, report *engine.ReviewReport) {
 		if review.Lapsed != "" {
 			standing = p.red("void: " + review.Lapsed)
 		}
-		p.line("  %s for %s by %s, %s: %s", review.Kind, review.Event, review.Actor, localTime(review.Time), standing)
+		p.line("  %s for %s by %s, %s: %s", review.Kind, eventName(review.Event), review.Actor, localTime(review.Time), standing)
 		p.block("    ", review.Comment)
 	}
 	p.heading("The Change has " + text.Count(len(report.All), "file"))
@@ -89,4 +93,6 @@ func showReview(c *call, report *engine.ReviewReport) {
 		p.heading("Since the " + since.Kind + " by " + since.Actor)
 	}
 	p.patch(report.Diff)
+	p.line("")
+	p.next(report.Next)
 }

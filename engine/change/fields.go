@@ -52,7 +52,8 @@ func (p *Set) validate() error {
 		return fault.New("protected-field", "%s cannot be set by hand", p.Field).
 			WithHint("an edge with the action freeze-build-sha sets it")
 	case p.Field == FieldMaxRounds && p.Value != "" && (rounds < 1 || rounds > MaxRounds):
-		return fault.New("invalid-value", "%s must be a whole number from 1 to %d, not %q", p.Field, MaxRounds, text.Cut(p.Value, 40))
+		return fault.New("invalid-value", "%s must be a whole number from 1 to %d, not %q", p.Field, MaxRounds, text.Cut(p.Value, 40)).
+			WithHint("git tenon get %s prints the present limit", p.Field)
 	}
 	return validateValue("the value of "+p.Field, p.Value)
 }

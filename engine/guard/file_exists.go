@@ -31,7 +31,7 @@ func checkFileExists(spec Spec, at Situation) (*Blocker, error) {
 		return nil, err
 	}
 	if stray, err := at.Stray(wanted); stray.Why != 0 || err != nil {
-		return stray.blocker(), err
+		return stray.blocker(at), err
 	}
 	if spec.Field != "" {
 		return block("%s, which field %s names, is missing", text.Path(wanted.String()), spec.Field).

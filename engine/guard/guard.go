@@ -60,6 +60,8 @@ type Step struct{ ID, Label string }
 type View interface {
 	// Command words a git tenon command for this Change, to be pasted.
 	Command(verb string, args ...string) string
+	// Pathspec words a path for a git command, to be pasted in the user's folder.
+	Pathspec(name string) string
 	Field(name string) string
 	// Content is the files being judged.
 	Content() fs.FS

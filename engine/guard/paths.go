@@ -51,7 +51,7 @@ func checkPaths(spec Spec, at Situation) (*Blocker, error) {
 	const mostNamed = 20
 	var words []string
 	for _, name := range forbidden[:min(len(forbidden), mostNamed)] {
-		words = append(words, text.Shell(name))
+		words = append(words, at.Pathspec(name))
 	}
 	return block("step %s %s %s, and changes %s", at.step(), rule, text.Paths(listed), text.Paths(forbidden)).
 		WithHint("leave them out with git restore --staged -- %s; if they are committed, revert that", strings.Join(words, " ")), err

@@ -23,7 +23,7 @@ func checkRequiredOutput(spec Spec, at Situation) (*Blocker, error) {
 		return nil, err
 	}
 	if stray, err := at.Stray(wanted); stray.Why != 0 || err != nil {
-		return stray.blocker(), err
+		return stray.blocker(at), err
 	}
 	shown := text.Path(wanted.String())
 	if _, exact := wanted.Root(); !exact {
@@ -33,8 +33,8 @@ func checkRequiredOutput(spec Spec, at Situation) (*Blocker, error) {
 	exists, err := wanted.Exists(at.Content())
 	if exists {
 		return block("%s is there, but step %s has not changed it", shown, at.step()).
-			WithHint("edit it, git add -- %s, then commit", text.Shell(wanted.String())), err
+			WithHint("edit it, git add -- %s, then commit", at.Pathspec(wanted.String())), err
 	}
 	return block("%s is missing: step %s must write it", shown, at.step()).
-		WithHint("write it, git add -- %s, then commit", text.Shell(wanted.String())), err
+		WithHint("write it, git add -- %s, then commit", at.Pathspec(wanted.String())), err
 }

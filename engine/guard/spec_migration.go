@@ -15,7 +15,7 @@ func specMigrationApplied() Type {
 				return nil, err
 			}
 			return block("%s asks for a spec migration, and git tenon does not apply those", text.Path(path)).
-				WithHint("apply it yourself, then git rm -- %s and commit", text.Shell(path)), nil
+				WithHint("apply it yourself, then git rm -- %s and commit", at.Pathspec(path)), nil
 		},
 	}
 }

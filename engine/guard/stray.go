@@ -20,8 +20,8 @@ const (
 )
 
 // blocker explains the stray file, or is nil if there is none.
-func (s Stray) blocker() *Blocker {
-	shown, word := text.Path(s.Path), text.Shell(s.Path)
+func (s Stray) blocker(at Situation) *Blocker {
+	shown, word := text.Path(s.Path), at.Pathspec(s.Path)
 	switch s.Why {
 	case Untracked:
 		return block("%s exists but is untracked", shown).WithHint("git add -- %s, then commit", word)

@@ -45,14 +45,15 @@ func (at Situation) readTasks() ([]byte, error) {
 		return nil, fault.New("invalid-file", "%s must be a regular file of at most 1 MiB", text.Path(at.tasksPath())).
 			WithHint("shorten or replace it, then commit").WithExit(fault.Blocked)
 	}
-	return fs.ReadFile(at.Content(), at.tasksPath())
+	data, err := fs.ReadFile(at.Content(), at.tasksPath())
+	return []byte(text.Decode(data)), err
 }
 
 // editTasks gives the hint for a list that falls short, which is another one when
 // the working tree's copy is already ahead.
 func (at Situation) editTasks(blocker *Blocker, edit string) (*Blocker, error) {
 	stray, err := at.Stray(pattern.Literal(at.tasksPath()))
-	if ahead := stray.blocker(); ahead != nil {
+	if ahead := stray.blocker(at); ahead != nil {
 		return blocker.WithHint("%s: %s", ahead.Message, ahead.Hint), err
 	}
 	return blocker.WithHint("%s in %s, git add it, then commit", edit, text.Path(at.tasksPath())), err

@@ -69,7 +69,8 @@ func ParseFile(path string) (*Workflow, error) {
 
 func readError(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return fault.New("unreadable-file", "cannot read %s: %w", text.Path(path), pathErr.Err)
+		return fault.New("unreadable-file", "cannot read %s: %w", text.Path(path), pathErr.Err).
+			WithHint("check the path, or name a Workflow; git tenon workflow list shows them")
 	}
 	return err
 }

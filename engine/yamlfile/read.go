@@ -31,7 +31,7 @@ func ReadFS(fsys fs.FS, name, shown string) ([]byte, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, refuse("this is not a regular file; put a text file in its place")
+		return nil, refuse("this is not a regular file; a text file is needed here")
 	}
 	file, err := fsys.Open(name)
 	if err != nil {
