@@ -36,8 +36,15 @@ func (c checker) guard(spec *guard.Spec) {
 		name  string
 		value any
 	}{
-		{"path", &spec.Path}, {"paths", &spec.Paths}, {"field", &spec.Field}, {"value", &spec.Value}, {"values", &spec.Values},
-		{"n", &spec.N}, {"run", &spec.Run}, {"timeout_s", &spec.TimeoutS}, {"ref", &spec.Ref},
+		{"path", &spec.Path},
+		{"paths", &spec.Paths},
+		{"field", &spec.Field},
+		{"value", &spec.Value},
+		{"values", &spec.Values},
+		{"n", &spec.N},
+		{"run", &spec.Run},
+		{"timeout_s", &spec.TimeoutS},
+		{"ref", &spec.Ref},
 	} {
 		switch given := c.Has(key.value); {
 		case given && !slices.Contains(takes, key.name):

@@ -135,10 +135,20 @@ func TestEncodingIsStable(t *testing.T) {
 func TestFetchedPlans(t *testing.T) {
 	encoded := string(everyKey().Encode())
 	for _, edit := range [][2]string{
-		{`"to": "check"`, `"to": "gone"`}, {`"id": "check"`, `"id": "make"`}, {`"chain"`, `"newer"`},
-		{`"freeze-build-sha"`, `"newer"`}, {`"README.md"`, `"../x"`}, {`"gate": "review"`, `"gate": ""`},
-		{`"push"`, `"never"`}, {`"max_rounds": 2`, `"max_rounds": 0`}, {`"ref"`, `"newer"`}, {`"n": 2`, `"n": -2`},
-		{`"openspec"`, `"other"`}, {`"cwd": "app"`, `"cwd": "/"`}, {"\n}\n", "\n}{}"}, {encoded, "{}"},
+		{`"to": "check"`, `"to": "gone"`},
+		{`"id": "check"`, `"id": "make"`},
+		{`"chain"`, `"newer"`},
+		{`"freeze-build-sha"`, `"newer"`},
+		{`"README.md"`, `"../x"`},
+		{`"gate": "review"`, `"gate": ""`},
+		{`"push"`, `"never"`},
+		{`"max_rounds": 2`, `"max_rounds": 0`},
+		{`"ref"`, `"newer"`},
+		{`"n": 2`, `"n": -2`},
+		{`"openspec"`, `"other"`},
+		{`"cwd": "app"`, `"cwd": "/"`},
+		{"\n}\n", "\n}{}"},
+		{encoded, "{}"},
 	} {
 		plan, err := DecodePlan([]byte(strings.Replace(encoded, edit[0], edit[1], 1)))
 		if err == nil {

@@ -37,7 +37,7 @@ func ReadFS(fsys fs.FS, name, shown string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if len(data) > MaxSize {
 		return nil, refuse(tooLarge)
