@@ -88,6 +88,7 @@ func (f *File) ownKey(mapping *yaml.Node, key string) {
 	if place(&yaml.Node{Kind: yaml.MappingNode, Content: pairs(&yaml.Node{Content: mapping.Content[at-1 : at+1]})}, key) < 0 {
 		return
 	}
+	f.layout.keepComments(mapping, at)
 	all := pairs(mapping)
 	for i := len(mapping.Content) - 2; i < len(all); i++ {
 		all[i] = clone(all[i])

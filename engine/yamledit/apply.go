@@ -135,6 +135,9 @@ func (f *File) put(path Path, value *yaml.Node, insert bool) error {
 		}
 		parent.Content = slices.Insert(parent.Content, at, value)
 	case i >= 0:
+		if old := parent.Content[i]; old.Kind == yaml.ScalarNode && value.Kind == yaml.ScalarNode && old.Line > 0 {
+			f.retyped = append(f.retyped, retyping{now: old, was: *old, inFlow: parent.Style&yaml.FlowStyle != 0})
+		}
 		f.replace(parent.Content[i], value)
 	case parent.Kind == yaml.MappingNode:
 		addKey(parent, step, value)

@@ -11,6 +11,9 @@ import (
 // layout says which lines of the file belong to which value. Both maps are keyed
 // by the value's node.
 type layout struct {
+	// lines is the file, and comments has each line's comment.
+	lines, comments []string
+
 	entries map[*yaml.Node]*entry
 	blocks  map[*yaml.Node]*block
 }
@@ -36,8 +39,9 @@ type block struct {
 }
 
 func layOut(root *yaml.Node, text string) layout {
-	l := layout{entries: map[*yaml.Node]*entry{}, blocks: map[*yaml.Node]*block{}}
-	l.divide(root, strings.Split(strings.TrimSuffix(text, "\n"), "\n"), 1)
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	l := layout{lines: lines, comments: commentsOf(lines), entries: map[*yaml.Node]*entry{}, blocks: map[*yaml.Node]*block{}}
+	l.divide(root, lines, 1)
 	return l
 }
 
@@ -96,8 +100,11 @@ func (l layout) divide(node *yaml.Node, lines []string, firstLine int) {
 	}
 	b := &block{indent: indentOf(lines[begins[0]])}
 	// Comments right above an entry are its own; deeper ones are the previous entry's.
-	end := begins[0]
-	for end > 0 && isComment(lines[end-1]) {
+	end, top := begins[0], 0
+	if l.entries[node] != nil {
+		top = 1 // that line has the key or the dash
+	}
+	for end > top && isComment(lines[end-1]) {
 		end--
 	}
 	b.head = lines[:end]
@@ -105,9 +112,12 @@ func (l layout) divide(node *yaml.Node, lines []string, firstLine int) {
 	for i, value := range list {
 		lead := lines[end:begins[i]]
 		for end = append(begins, len(lines))[i+1]; end-1 > begins[i]; end-- {
-			if last := lines[end-1]; !isBlank(last) && (!isComment(last) || indentOf(last) > b.indent) {
+			if last := lines[end-1]; !isBlank(last) && last != "..." && (!isComment(last) || indentOf(last) > b.indent) {
 				break
 			}
+		}
+		for keepsBlanks(value) && end < len(lines) && isBlank(lines[end]) {
+			end++
 		}
 		blanks := slices.IndexFunc(append(slices.Clone(lead), "end"), func(line string) bool { return !isBlank(line) })
 		e := &entry{gap: lead[:blanks], comments: lead[blanks:], lines: lines[begins[i]:end], indent: b.indent, line: firstLine + begins[i]}
@@ -127,26 +137,12 @@ func (l layout) divide(node *yaml.Node, lines []string, firstLine int) {
 	l.blocks[node] = b
 }
 
-// keepComments hands the comments of a key that is about to go to its neighbour,
-// unless it holds a block, whose comments go with it.
-func (l layout) keepComments(mapping *yaml.Node, i int) {
-	value := mapping.Content[i]
-	going, b := l.entries[value], l.blocks[mapping]
-	if going == nil || b == nil || l.blocks[value] != nil {
-		return
+// keepsBlanks reports whether the blank lines after a value are part of it, as after |+.
+func keepsBlanks(node *yaml.Node) bool {
+	for len(node.Content) > 0 {
+		node = node.Content[len(node.Content)-1]
 	}
-	comments := slices.Clone(going.comments)
-	for _, comment := range []string{mapping.Content[i-1].LineComment, value.LineComment} {
-		if comment != "" {
-			comments = append(comments, strings.Repeat(" ", going.indent)+comment)
-		}
-	}
-	if i+2 < len(mapping.Content) && l.entries[mapping.Content[i+2]] != nil {
-		next := l.entries[mapping.Content[i+2]]
-		next.comments = slices.Concat(comments, next.comments)
-	} else {
-		b.tail = slices.Concat(comments, b.tail)
-	}
+	return node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 && strings.HasSuffix(node.Value, "\n\n")
 }
 
 // Lines gives the first and last line of each value that starts a line in the

@@ -12,10 +12,16 @@ import (
 func (f *File) splice() (string, error) {
 	b := f.layout.blocks[f.root()]
 	if b == nil {
-		return encode(f.document)
+		return f.encodeAll()
 	}
 	lines, err := f.printBlock(f.root(), b)
 	return strings.Join(lines, "\n") + "\n", err
+}
+
+// encodeAll prints the file afresh. Comments that lose their place go to the top.
+func (f *File) encodeAll() (string, error) {
+	text, err := encode(f.document)
+	return strings.Join(append(missing(f.layout.comments, strings.Split(text, "\n")), text), "\n"), err
 }
 
 // printBlock prints a collection where it stood, with its head and tail.
@@ -73,6 +79,9 @@ func (f *File) printEntry(key, value *yaml.Node, indent int) ([]string, error) {
 		return append(shift(head, indent), lines...), err
 	}
 	lines, err := encodeEntry(key, value, old != nil)
+	if old != nil {
+		lines = append(missing(f.layout.within(old), lines), lines...)
+	}
 	return shift(lines, indent), err
 }
 

@@ -38,6 +38,7 @@ type File struct {
 	layout   layout
 	// touched has every node that an edit changed, and all nodes above those.
 	touched map[*yaml.Node]bool
+	retyped []retyping
 }
 
 const byteOrderMark = "\ufeff"
@@ -67,23 +68,21 @@ func (f *File) Text() (string, error) {
 	if len(f.touched) == 0 {
 		return f.text, nil
 	}
-	text, err := f.splice()
-	if err != nil || !f.means(text) {
-		// A layout that lines cannot follow costs its spacing, and never its meaning.
-		if text, err = encode(f.document); err != nil {
-			return "", err
+	// A layout that lines cannot follow costs its spacing, and never its meaning.
+	for _, printed := range []func() (string, error){f.retype, f.splice, f.encodeAll} {
+		text, err := printed()
+		if err != nil || !f.means(text) {
+			continue
 		}
-		if !f.means(text) {
-			return "", fault.New("cannot-edit", "this edit cannot be written into the file as it is laid out").WithHint("make it in the YAML")
+		if strings.Contains(f.text, "\r\n") {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
+		if strings.HasPrefix(f.text, byteOrderMark) {
+			text = byteOrderMark + text
+		}
+		return text, nil
 	}
-	if strings.Contains(f.text, "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if strings.HasPrefix(f.text, byteOrderMark) {
-		text = byteOrderMark + text
-	}
-	return text, nil
+	return "", fault.New("cannot-edit", "this edit cannot be written into the file as it is laid out").WithHint("make it in the YAML")
 }
 
 // means reports whether text holds exactly the edited values.

@@ -67,8 +67,9 @@ func TestOnlyTheEditedLinesChange(t *testing.T) {
 		edit     Edit
 		old, new string
 	}{
-		"a value":        {edit("set", "steps/1/gate", `"auto"`), "review  # a person", "auto # a person"},
-		"a quoted value": {edit("set", "name", `"x"`), `  "demo"   #`, `"x" #`},
+		"a value":        {edit("set", "steps/1/gate", `"auto"`), "review  # a person", "auto  # a person"},
+		"a quoted value": {edit("set", "name", `"x"`), `"demo"`, `"x"`},
+		"in a flow item": {edit("set", "steps/0/transitions/0/to", `"a, b"`), "to: two}", "to: 'a, b'}"},
 		"a first key":    {edit("set", "steps/0/id", `"true"`), "id: one", `id: "true"`},
 		"a new key":      {edit("set", "steps/1/label", `"Two"`), "    words:", "    label: Two\n    words:"},
 		"new mappings":   {edit("set", "steps/1/route/keywords", `["x","y z"]`), "      - b\n", "      - b\n    route:\n      keywords: [x, y z]\n"},
