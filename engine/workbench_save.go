@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
+	"unicode/utf8"
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
@@ -79,23 +81,33 @@ func (e *Engine) checkDraft(draft WorkflowDraft, stored storedWorkflow) error {
 
 // readProjectFile follows no link, which might lead to a file that is not to be shown.
 func (e *Engine) readProjectFile(name string) ([]byte, error) {
+	root, err := e.rootOfUnlinked(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := yamlfile.ReadFS(root.FS(), name, name)
+	if err == nil && !utf8.Valid(data) {
+		// An editor would get the other bytes as U+FFFD, and save them so.
+		return nil, fault.New("invalid-file", "%s is not UTF-8 text", text.Path(name)).WithHint("save it as UTF-8, and open it again")
+	}
+	return data, err
+}
+
+// rootOfUnlinked returns the working tree, unless the file is a link, which saving would cut.
+func (e *Engine) rootOfUnlinked(name string) (*os.Root, error) {
 	root, err := e.workRoot()
 	if err != nil {
 		return nil, err
 	}
-	info, err := root.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if info.Mode()&fs.ModeSymlink != 0 {
+	if info, err := root.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return nil, fault.New("linked-file", "%s is a symbolic link", text.Path(name)).WithHint("edit the file that it leads to")
 	}
-	return yamlfile.ReadFS(root.FS(), name, name)
+	return root, nil
 }
 
 // writeProjectFile replaces a file at one stroke, keeping its mode.
 func (e *Engine) writeProjectFile(name, content string) error {
-	root, err := e.workRoot()
+	root, err := e.rootOfUnlinked(name)
 	if err != nil {
 		return err
 	}

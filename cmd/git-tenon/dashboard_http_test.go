@@ -156,6 +156,9 @@ func TestDashboardSavesOnlyInTheRepository(t *testing.T) {
 		t.Errorf("saved %q", got)
 	}
 
+	repo.Write(".pipeline/workflows/latin.yaml", "# caf\xe9\nname: latin\nsteps: [{id: a}]\n")
+	requireText(t, v.get("workflow?name=latin"), "not UTF-8")
+
 	used := decoded[engine.WorkflowDraft](t, v.get("workflow?name=reviewed"))
 	used.Text = "name: reviewed\ntracks: {t: {steps: [{id: a}]}}\n"
 	requireText(t, save(used), "track-in-use", "work")
