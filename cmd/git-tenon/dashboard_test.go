@@ -104,6 +104,49 @@ func TestDashboardReview(t *testing.T) {
 	b.see(".chart", "write")
 }
 
+func TestDashboardShowsWhatIsApproved(t *testing.T) {
+	repo := reviewedRepo(t)
+	repo.Write("plan.md", "# First\n\n<details>\nDrop the table.\n</details>\n\nA Vec<String>.\n")
+	repo.Commit("More")
+	repo.Git("tenon", "advance")
+	b := openDashboard(t, repo)
+	b.visit("change/work/documents")
+	b.see(".markdown", "Drop the table.")
+	b.see(".markdown", "Vec<String>")
+
+	// A whole round passes while the reviewer is in another tab.
+	hide := func(hidden string) {
+		b.until(`Object.defineProperty(document, "hidden", {value: ` + hidden + `, configurable: true}).dispatchEvent(new Event("visibilitychange"))`)
+	}
+	hide("true")
+	repo.Git("tenon", "document", "read", "all")
+	repo.Git("tenon", "review", "acknowledge", "--event", "rejected")
+	repo.Git("tenon", "transition", "rejected")
+	repo.Write("plan.md", "# Second\n")
+	repo.Commit("Again")
+	repo.Git("tenon", "advance")
+	hide("false")
+	b.see(".notice", "The work has changed")
+	b.see(".markdown h1", "First")
+	b.see("button:disabled", "Mark as read")
+
+	b.until(`window.fetch = (real => (url, init) => url.includes("change/document") ? new Promise(() => {}) : real(url, init))(fetch)`)
+	b.press("Show the new version")
+	b.until(`document.querySelector(".loading") && !document.querySelector(".markdown")`)
+}
+
+func TestDashboardMovesFromGateToGate(t *testing.T) {
+	repo := scratchRepo(t)
+	repo.Write(".pipeline/workflows/w.yaml", "name: w\nsteps:\n  - {id: one, gate: review, transitions: [{event: next, to: two}]}\n  - {id: two, gate: review}\n")
+	repo.Commit("Start")
+	repo.Git("tenon", "init", "work", "--workflow", "w", "--branch", "work")
+	b := openDashboard(t, repo)
+	b.visit("change/work")
+	b.press("Approve")
+	b.press("Advance to two")
+	b.see(".todo .current", "two")
+}
+
 func TestDashboardBuildsAWorkflow(t *testing.T) {
 	repo := scratchRepo(t)
 	repo.Commit("Start")
@@ -136,7 +179,7 @@ func TestDashboardBuildsAWorkflow(t *testing.T) {
 	b.fill(fieldNamed("New step"), "spare\r")
 	b.fill(fieldNamed("New step"), "merge\r")
 	b.click(".node", "spare")
-	b.click("[aria-label='Remove the step']", "")
+	b.until(`(e => (e.click(), e.click(), true))(`+find+`)`, "[aria-label='Remove the step']", "") // a double click removes one
 	b.press("Review and save")
 	b.see("dialog .added", "redo")
 	b.click("dialog button:enabled", "Save")

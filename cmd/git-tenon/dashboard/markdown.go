@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"fmt"
+	escape "html"
 	"io"
 	"strings"
 
@@ -22,8 +24,8 @@ type rendered struct {
 	HTML  string `json:"html"`
 }
 
-// render leaves out raw HTML and the targets of script links, and shows an image
-// as its description, so that a document can neither run nor fetch anything.
+// render shows raw HTML as text and an image as its description, and leaves out
+// the targets of script links, so that a document can neither run nor fetch anything.
 func render(document engine.Document) (rendered, error) {
 	result := rendered{Path: document.Path}
 	body := strings.ReplaceAll(strings.TrimPrefix(document.Content, "\ufeff"), "\r\n", "\n")
@@ -40,10 +42,34 @@ func render(document engine.Document) (rendered, error) {
 			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(),
 		),
-		html.WithNodeRendererDecorator(ast.KindImage, func(html.NodeRenderer) html.NodeRenderer { return html.NodeRendererFunc(describeImage) }),
+		html.WithNodeRendererDecorator(ast.KindImage, instead(describeImage)),
+		html.WithNodeRendererDecorator(ast.KindHTMLBlock, instead(quoteHTML)),
+		html.WithNodeRendererDecorator(ast.KindRawHTML, instead(quoteHTML)),
 	).Render(&out, source, parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(source))
 	result.HTML = out.String()
 	return result, err
+}
+
+func instead(draw func(io.Writer, []byte, ast.Node, bool, renderer.Context) (ast.WalkStatus, error)) func(html.NodeRenderer) html.NodeRenderer {
+	return func(html.NodeRenderer) html.NodeRenderer { return html.NodeRendererFunc(draw) }
+}
+
+// quoteHTML shows what goldmark would omit: a reviewer answers for a <details> or a comment too.
+func quoteHTML(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	var raw strings.Builder
+	tag := "code"
+	switch node := node.(type) {
+	case *ast.HTMLBlock:
+		tag = "pre"
+		_, _ = node.Value.WriteTo(&raw, source) // a Builder takes everything
+	case *ast.RawHTML:
+		_, _ = node.Value.WriteTo(&raw, source)
+	}
+	_, err := fmt.Fprintf(w, "<%s>%s</%[1]s>", tag, escape.EscapeString(raw.String()))
+	return ast.WalkSkipChildren, err
 }
 
 func describeImage(w io.Writer, _ []byte, _ ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {

@@ -105,7 +105,7 @@ export function chainEditor(name, saved) {
           button("Save Chain", save, { class: "primary", disabled: !edited || action.busy }))),
       h("div.notices", {}, refusal(action.error ?? stored.error),
         !edited && chains.find((chain) => chain.name === name)?.problems.map(({ file, line, message }) => h("p.notice.bad", {}, `${file}:${line}: ${message}`))),
-      typing("What it does", draft.description, (text) => edit((each) => (each.description = text)), { about: draft.file }),
+      typing("What it does", draft.description, (text) => edit((each) => (each.description = text)), { about: draft.file, rows: draft.description.split("\n").length }),
       h("ol.stack", {}, draft.steps.map((step, i) => stepView(step, i, draft.steps.length, chains))),
       h("div", {}, draft.steps.length === 0 && empty("No steps yet", "Add a skill, a shell command or another Chain. They run from top to bottom.")),
       h("div.row.wrap", {}, kinds.map(([kind, label]) => button(`+ ${label}`, () => add(kind, draft.steps.length)))));

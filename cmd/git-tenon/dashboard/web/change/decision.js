@@ -6,39 +6,38 @@ import { href, person } from "../lib/format.js";
 import { badge, blockers, button, command, panel, refusal, when } from "../lib/parts.js";
 import { Action, session } from "../lib/state.js";
 
-/** @param {string} change @param {() => Promise<unknown>} refresh */
-export function decisionPanel(change, refresh) {
+/** @param {string} change @param {() => Promise<unknown>} refresh @param {(event: string) => Promise<unknown>} leave */
+export function decisionPanel(change, refresh, leave) {
   const action = new Action();
   let comment = "";
 
   /** @param {() => Promise<unknown>} work */
   const doing = (work) => () => action.run(() => work().finally(refresh));
-  /** @param {Exit} exit */
-  const move = (exit) => post("change/move", { change, event: exit.event });
   /** @param {Dossier} dossier @param {Exit} exit */
   async function approve(dossier, exit) {
     await post("change/approve", { change, event: exit.event, content: dossier.content, comment });
     comment = "";
   }
 
-  /** @param {Dossier} dossier @param {Exit} exit */
-  function exitButton(dossier, exit) {
+  /** @param {Dossier} dossier @param {Exit} exit @param {boolean} outdated */
+  function exitButton(dossier, exit, outdated) {
     const gated = dossier.status.step.gate === "review";
     const approved = dossier.reviews.some((review) => review.kind === "approval" && review.event === exit.event && !review.lapsed);
     const to = dossier.plan.steps.find((step) => step.id === exit.to)?.label;
     const which = dossier.exits.filter((other) => other.kind === exit.kind).length > 1 ? ` (${exit.event})` : "";
     const needsPerson = gated && !approved;
-    const props = { title: exit.event, disabled: action.busy || (needsPerson && session.agent) };
+    // The server refuses an outdated approval, but a bare event would move whatever step is open by now.
+    const props = { title: exit.event, disabled: action.busy || (needsPerson ? session.agent : outdated) };
     if (exit.kind !== "forward") {
       const label = exit.kind === "return" ? `Send back to ${to}${which}` : "Escalate";
       return button(label, doing(async () => {
         if (exit.kind === "abandon" && !confirm("Give this Change up for a heavier Track?")) return;
         if (needsPerson) await approve(dossier, exit);
-        await move(exit);
+        await leave(exit.event);
       }), props);
     }
     if (needsPerson) return button(`Approve${which}`, doing(() => approve(dossier, exit)), { ...props, class: "primary" });
-    return button(to ? `Advance to ${to}${which}` : "Finish", doing(() => move(exit)), { ...props, class: dossier.status.blockers.length === 0 && "primary" });
+    return button(to ? `Advance to ${to}${which}` : "Finish", doing(() => leave(exit.event)), { ...props, class: dossier.status.blockers.length === 0 && "primary" });
   }
 
   /** @param {Review} review */
@@ -49,7 +48,7 @@ export function decisionPanel(change, refresh) {
         review.kind === "approval" && button("Revoke", doing(() => post("change/revoke", { change, event: review.event })), { class: "link end" })),
       review.comment && h("p.lines", {}, review.comment), review.lapsed && h("p.muted", {}, review.lapsed));
 
-  return (/** @type {Dossier} */ dossier) => {
+  return (/** @type {Dossier} */ dossier, /** @type {boolean} */ outdated) => {
     const { status } = dossier;
     if (status.state !== "active") return panel("Ended", h("p.muted", {}, `It is ${status.state}. To work on it again:`), command(`git tenon task reopen ${status.id}`));
     const gated = status.step.gate === "review";
@@ -59,7 +58,7 @@ export function decisionPanel(change, refresh) {
       unmet.some((blocker) => blocker.code === "unread-input") && h("a", { href: href("change", change, "documents") }, "Read the documents here"),
       h("div.stack", {}, dossier.reviews.map(reviewLine)),
       gated && h("textarea", { rows: 2, placeholder: "Comment (optional)", "aria-label": "Comment", value: comment, oninput: (event) => (comment = event.target.value) }),
-      h("div.row.wrap", {}, dossier.exits.map((exit) => exitButton(dossier, exit))),
+      h("div.row.wrap", {}, dossier.exits.map((exit) => exitButton(dossier, exit, outdated))),
       refusal(action.error));
   };
 }

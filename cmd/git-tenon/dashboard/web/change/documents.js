@@ -12,15 +12,19 @@ export function documentsTab(change, refresh) {
   const action = new Action();
   let chosen = "";
   let shown = { view: "", index: 0 };
+  let version = "";
   /** @type {Remote<Rendered>} */
-  const rendered = new Remote(() => get("change/document", shown));
+  let rendered;
 
-  return (/** @type {Dossier} */ { documents, view }) => {
+  return (/** @type {Dossier} */ { documents, view, content, status }, /** @type {boolean} */ outdated) => {
     if (documents.length === 0) return empty("No documents", "Markdown files that this Change adds or modifies appear here.");
     const index = Math.max(0, documents.findIndex((each) => each.path === chosen));
     const { path, input, read } = documents[index];
-    if (shown.view !== view || shown.index !== index) {
-      shown = { view, index };
+    // Old text must not stand in, even while loading, for what a button would vouch for.
+    const now = JSON.stringify([path, content, status.step.visit]);
+    if (version !== now) rendered = new Remote(() => get("change/document", shown));
+    if (version !== now || shown.view !== view) {
+      [version, shown] = [now, { view, index }];
       rendered.refresh();
     }
     const markRead = () => action.run(() => post("change/read", { change, path }).then(refresh));
@@ -29,9 +33,9 @@ export function documentsTab(change, refresh) {
         button([visible(each.path), each.input && !each.read && badge("unread", "warn")], then(() => (chosen = each.path)), { "aria-pressed": String(i === index), "data-item": true }))),
       h("div.panel", {},
         input && h("div.row", {}, h("span.muted", {}, "The previous step handed this over."),
-          h("span.end", {}, read ? badge("read", "good") : button("Mark as read", markRead, { class: "primary", disabled: action.busy }))),
+          h("span.end", {}, read ? badge("read", "good") : button("Mark as read", markRead, { class: "primary", disabled: action.busy || outdated || !(rendered.value ?? rendered.error) }))),
         h("div", {}, refusal(action.error)),
-        loaded(rendered, (document) => document.path === path && markdown(document))),
+        loaded(rendered, markdown)),
     ];
   };
 }

@@ -1,6 +1,6 @@
 // One Change: where it stands, what it did, and the decision on it.
 
-import { get } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href, person, planName } from "../lib/format.js";
 import { button, loaded, stateBadge, tabs, when } from "../lib/parts.js";
@@ -17,13 +17,15 @@ import { timelineView } from "./timeline.js";
 export function changePage(name) {
   /** newer is work that arrived under a reviewer's eyes. @type {Dossier | undefined} */
   let newer;
+  /** moving says that the reviewer has just left the step, and expects another. */
+  let moving = false;
   /** @type {Remote<Dossier>} */
   const dossier = new Remote(async () => {
     /** @type {Dossier} */
     const fresh = await get("change", { change: name });
     const shown = dossier.value;
     // Swapping it in unasked would let them approve what they have not seen.
-    newer = shown?.content && shown.content !== fresh.content && shown.status.step.visit === fresh.status.step.visit && fresh.content ? fresh : undefined;
+    newer = shown?.content && fresh.content && shown.content !== fresh.content && !moving ? fresh : undefined;
     return (newer && shown) ?? fresh;
   });
   /** @type {Remote<Moment[]>} */
@@ -35,7 +37,11 @@ export function changePage(name) {
   const refresh = () => Promise.all([dossier.refresh(), timeline.again(), tests.again(), journal.again()]);
   const files = filesTab();
   const documents = documentsTab(name, refresh);
-  const decision = decisionPanel(name, refresh);
+  const decision = decisionPanel(name, refresh, async (event) => {
+    await post("change/move", { change: name, event });
+    moving = true;
+    await dossier.refresh().finally(() => (moving = false));
+  });
   let centred = "";
 
   /** @param {Dossier} d @param {string} tab */
@@ -52,13 +58,13 @@ export function changePage(name) {
           button("Show the new version", then(() => ([dossier.value, newer] = [newer, undefined])))),
         d.status.notices.map((notice) => h("p.notice.warn", {}, notice))),
       h("div.split", {},
-        h("aside.stack", {}, decision(d), todoPanel(d.status), fieldsPanel(d.status)),
+        h("aside.stack", {}, decision(d, !!newer), todoPanel(d.status), fieldsPanel(d.status)),
         h("div.stack", {},
           tabs("Change", [link("files", "Files", d.sets[0].count), link("documents", "Documents", d.documents.length),
             link("tests", "Tests"), link("journal", "Journal"), link("timeline", "Timeline")]),
           h("div.stack", { "data-key": tab },
             tab === "files" && files(d),
-            tab === "documents" && documents(d),
+            tab === "documents" && documents(d, !!newer),
             tab === "tests" && loaded(tests, testsView),
             tab === "journal" && loaded(journal, (each) => journalView(each, d.status)),
             tab === "timeline" && loaded(timeline, timelineView)))),

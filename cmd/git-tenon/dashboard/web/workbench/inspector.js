@@ -28,8 +28,12 @@ function stepForm(editing, step) {
   const i = picked.step;
   const ids = stepIDs(editing);
   const key = (/** @type {string} */ name) => [...steps, i, name];
-  /** @param {number} step @param {(tree: any) => Edit[]} plan */
-  const editAndPick = (step, plan) => draft.edit(plan).then(then(() => (picked.step = step)));
+  /**
+   * A second click may come before the first is answered, when place i has another step.
+   * @param {number} next @param {(tree: any) => Edit[]} plan
+   */
+  const editAndPick = (next, plan) => draft.edit((tree) => (at(tree, key("id")) === step.id ? plan(tree) : []))
+    .then(then(() => picked.step === i && (picked.step = next)));
   return [
     h("h2", {}, "Step", h("span.end", {},
       iconButton("↑", "Move the step up", () => editAndPick(i - 1, (tree) => swapSteps(tree, steps, i - 1)), i === 0),
