@@ -145,6 +145,10 @@ func TestDashboardMovesFromGateToGate(t *testing.T) {
 	b.press("Approve")
 	b.press("Advance to two")
 	b.see(".todo .current", "two")
+
+	// The second half of a double click on Advance lands on the next gate's Approve.
+	b.until(find+`?.dispatchEvent(new MouseEvent("click", {detail: 2}))`, "button:enabled", "Approve")
+	b.see("button:enabled", "Approve")
 }
 
 func TestDashboardBuildsAWorkflow(t *testing.T) {
@@ -179,7 +183,7 @@ func TestDashboardBuildsAWorkflow(t *testing.T) {
 	b.fill(fieldNamed("New step"), "spare\r")
 	b.fill(fieldNamed("New step"), "merge\r")
 	b.click(".node", "spare")
-	b.until(`(e => (e.click(), e.click(), true))(`+find+`)`, "[aria-label='Remove the step']", "") // a double click removes one
+	b.until(`(e => e && (e.click(), e.click(), true))(`+find+`)`, "[aria-label='Remove the step']", "") // a double click removes one
 	b.press("Review and save")
 	b.see("dialog .added", "redo")
 	b.click("dialog button:enabled", "Save")

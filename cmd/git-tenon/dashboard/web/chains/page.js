@@ -4,7 +4,7 @@ import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nameForm } from "../lib/fields.js";
 import { count, href } from "../lib/format.js";
-import { badge, button, empty, loaded, refusal } from "../lib/parts.js";
+import { badge, decisive, empty, loaded, refusal } from "../lib/parts.js";
 import { Action, remote, session } from "../lib/state.js";
 import { chainEditor } from "./editor.js";
 import { commandView, runPanel } from "./run.js";
@@ -34,8 +34,8 @@ function listPage(list) {
     h("section.waiting", {}, h("h2", {}, "Held for your review", h("span.count", {}, held.length)),
       h("p.muted", {}, "Unattended runs stopped at these commands. One that you trust runs in this clone without asking."),
       held.map((command) => h("div.notice.warn", { "data-key": command.id }, commandView(command), h("div.row", {},
-        button("Trust", () => decide(command.id, true), { disabled: session.agent || action.busy }),
-        button("Don’t run", () => decide(command.id, false), { disabled: action.busy })))));
+        decisive("Trust", () => decide(command.id, true), { disabled: session.agent || action.busy }),
+        decisive("Don’t run", () => decide(command.id, false), { disabled: action.busy })))));
 
   /** @param {ChainInfo} chain */
   const card = (chain) =>

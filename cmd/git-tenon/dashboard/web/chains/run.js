@@ -3,7 +3,7 @@
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { visible } from "../lib/format.js";
-import { button, hint, output, refusal, stateBadge, withCode } from "../lib/parts.js";
+import { button, decisive, hint, output, refusal, stateBadge, withCode } from "../lib/parts.js";
 import { Action, remote } from "../lib/state.js";
 
 /** commandView shows all that a person would be allowing. @param {Command} command */
@@ -33,7 +33,8 @@ export function runPanel(name) {
   const askView = ({ id, command, reason }) =>
     h("div.notice.warn", { role: "alert", "data-key": id },
       h("strong", {}, "This command needs your permission"), h("p.muted", {}, withCode(reason)), commandView(command),
-      h("div.row", {}, button("Run once", doing("answer", { ask: id, run: true }), { class: "primary" }), button("Don’t run", doing("answer", { ask: id, run: false }))));
+      h("div.row", {}, decisive("Run once", doing("answer", { ask: id, run: true }), { class: "primary", disabled: action.busy }),
+        decisive("Don’t run", doing("answer", { ask: id, run: false }), { disabled: action.busy })));
 
   /** @param {boolean} saved */
   function view(saved) {

@@ -3,7 +3,7 @@
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href, person } from "../lib/format.js";
-import { badge, blockers, button, command, panel, refusal, when } from "../lib/parts.js";
+import { badge, blockers, button, command, decisive, panel, refusal, when } from "../lib/parts.js";
 import { Action, session } from "../lib/state.js";
 
 /** @param {string} change @param {() => Promise<unknown>} refresh @param {(event: string) => Promise<unknown>} leave */
@@ -30,14 +30,14 @@ export function decisionPanel(change, refresh, leave) {
     const props = { title: exit.event, disabled: action.busy || (needsPerson ? session.agent : outdated) };
     if (exit.kind !== "forward") {
       const label = exit.kind === "return" ? `Send back to ${to}${which}` : "Escalate";
-      return button(label, doing(async () => {
+      return decisive(label, doing(async () => {
         if (exit.kind === "abandon" && !confirm("Give this Change up for a heavier Track?")) return;
         if (needsPerson) await approve(dossier, exit);
         await leave(exit.event);
       }), props);
     }
-    if (needsPerson) return button(`Approve${which}`, doing(() => approve(dossier, exit)), { ...props, class: "primary" });
-    return button(to ? `Advance to ${to}${which}` : "Finish", doing(() => leave(exit.event)), { ...props, class: dossier.status.blockers.length === 0 && "primary" });
+    if (needsPerson) return decisive(`Approve${which}`, doing(() => approve(dossier, exit)), { ...props, class: "primary" });
+    return decisive(to ? `Advance to ${to}${which}` : "Finish", doing(() => leave(exit.event)), { ...props, class: dossier.status.blockers.length === 0 && "primary" });
   }
 
   /** @param {Review} review */

@@ -8,6 +8,12 @@ import { ago, visible } from "./format.js";
 /** @param {Child} label @param {() => unknown} onclick @param {import("./dom.js").Props} props */
 export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
 
+/**
+ * decisive ignores the second half of a double click, by which time another decision may be in its place.
+ * @param {Child} label @param {() => unknown} decide @param {import("./dom.js").Props} props
+ */
+export const decisive = (label, decide, props = {}) => h("button", { type: "button", onclick: (event) => event.detail < 2 && decide(), ...props }, label);
+
 /** iconButton shows a sign and is named in words. @param {string} sign @param {string} label @param {() => unknown} onclick */
 export const iconButton = (sign, label, onclick, disabled = false) =>
   button(sign, onclick, { class: "icon", "aria-label": label, title: label, disabled });
