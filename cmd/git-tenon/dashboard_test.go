@@ -163,6 +163,7 @@ func TestDashboardBuildsAWorkflow(t *testing.T) {
 	b.fill(fieldNamed("Id"), "shape\t")
 	b.fill(fieldNamed("New step"), "ship\r")
 	b.fill(fieldNamed("New step"), "prove\r")
+	b.see(".node.current", "prove")
 	b.click("[aria-label='Move the step up']", "")
 	b.see(".node.current[data-step='1']", "prove")
 	b.choose("Gate", "review")
@@ -182,6 +183,7 @@ func TestDashboardBuildsAWorkflow(t *testing.T) {
 	b.see(".tabs [aria-current]", "code")
 	b.fill(fieldNamed("New step"), "spare\r")
 	b.fill(fieldNamed("New step"), "merge\r")
+	b.see(".node.current", "merge")
 	b.click(".node", "spare")
 	b.until(`(e => e && (e.click(), e.click(), true))(`+find+`)`, "[aria-label='Remove the step']", "") // a double click removes one
 	b.press("Review and save")

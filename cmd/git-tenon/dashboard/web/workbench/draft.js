@@ -30,7 +30,7 @@ export class WorkflowDraft {
   /** Each request starts from the answer to the one before. @param {() => Promise<DraftView | undefined>} ask */
   #next(ask) {
     this.pending++;
-    return (this.#queue = this.#queue.then(async () => {
+    const turn = async () => {
       try {
         this.view = await ask();
       } catch (error) {
@@ -39,7 +39,9 @@ export class WorkflowDraft {
         this.pending--;
         redraw();
       }
-    }));
+    };
+    // An edit that threw must not keep the draft from ever being saved.
+    return (this.#queue = this.#queue.then(turn, turn));
   }
 
   /** @param {string} path @param {object} more @returns {Promise<DraftView>} */
