@@ -109,10 +109,7 @@ func (e *Engine) writeTestFile(name string, data []byte) error {
 
 // commitCommand commits one file and nothing else that is staged, from the current folder.
 func (e *Engine) commitCommand(name, subject string) string {
-	if e.repo.Prefix != "" {
-		name = ":/" + name
-	}
-	return strings.Join([]string{"git add", text.Shell(name), "&& git commit -m", text.Shell(subject), text.Shell(name)}, " ")
+	return strings.Join([]string{"git add", e.pathspec(name), "&& git commit -m", text.Shell(subject), e.pathspec(name)}, " ")
 }
 
 // setUpWorktree runs the catalog's setup in a Change's new worktree. Starting a

@@ -39,8 +39,7 @@ func help(c *call) error {
 func (c *call) explain(commands ...command) error {
 	var topics []topic
 	for _, cmd := range commands {
-		flags := append(cmd.ownFlags(), definition{"--json", "print one JSON value"})
-		topics = append(topics, topic{cmd.name, cmd.usage(), cmd.summary, cmd.about, flags, "git tenon " + cmd.example})
+		topics = append(topics, topic{cmd.name, cmd.usage(), cmd.summary, cmd.about, cmd.allFlags(), "git tenon " + cmd.example})
 	}
 	return report(c, topics, func(c *call, _ []topic) {
 		switch len(commands) {
@@ -53,6 +52,10 @@ func (c *call) explain(commands ...command) error {
 			c.out.line("\nFor one of them: git tenon help %s", commands[0].name)
 		}
 	})
+}
+
+func (cmd command) allFlags() []definition {
+	return append(cmd.ownFlags(), definition{"--json", "print one JSON value"})
 }
 
 func (p *printer) overview() {
@@ -78,9 +81,12 @@ func (p *printer) commandHelp(cmd command) {
 		p.line("")
 		p.block("", cmd.about)
 	}
-	flags, _ := cmd.flags(new(bool))
+	var rows [][]string
+	for _, flag := range cmd.allFlags() {
+		rows = append(rows, []string{flag.Term, flag.Meaning})
+	}
 	p.heading("Flags")
-	p.block("", flags.FlagUsagesWrapped(100))
+	p.table("  ", rows)
 	p.heading("Example")
 	p.line("  git tenon %s", cmd.example)
 }

@@ -74,15 +74,20 @@ func (p *printer) block(indent, s string) {
 
 // table prints rows in aligned columns.
 func (p *printer) table(indent string, rows [][]string) {
-	w := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			cells[i] = text.Line(cell)
 		}
-		_, _ = io.WriteString(w, indent+strings.TrimRight(strings.Join(cells, "\t"), "\t")+"\n") // see flush
+		_, _ = io.WriteString(w, indent+strings.Join(cells, "\t")+"\n") // a Builder does not fail
 	}
-	_ = w.Flush() // see flush
+	_ = w.Flush()
+	// A row without its empty last cells would end the columns there, so they go only now.
+	for line := range strings.Lines(aligned.String()) {
+		p.line("%s", styled(strings.TrimRight(line, " \n")))
+	}
 }
 
 func (p *printer) paint(code, s string) styled {
