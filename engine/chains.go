@@ -34,11 +34,17 @@ func (e *Engine) SaveChain(draft chain.Draft) (chain.Draft, error) {
 	if err := e.requireWorkTree(); err != nil {
 		return chain.Draft{}, err
 	}
-	root, err := e.workRoot()
+	// The lock keeps two editors from crossing.
+	unlock, err := e.repo.Lock()
 	if err != nil {
 		return chain.Draft{}, err
 	}
-	return chainLibrary(root.FS()).Save(root, draft)
+	defer unlock()
+	library, err := e.Chains()
+	if err != nil {
+		return chain.Draft{}, err
+	}
+	return library.Save(draft, e.writeProjectFile)
 }
 
 // ChainInfo describes a Chain that can be named.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -208,6 +209,21 @@ func TestDashboardOpensOnlyTheRepositorysFiles(t *testing.T) {
 	requireText(t, v.post("chain/save", `{"name": "new", "steps": [{"kind": "command", "ref": "true"}]}`), `{"error"`)
 	if entries, _ := os.ReadDir(outside + "/workflows"); len(entries) != 1 {
 		t.Errorf("outside the repository there is now %v", entries)
+	}
+}
+
+func TestDashboardKeepsAChainsModeAndLink(t *testing.T) {
+	repo := reviewedRepo(t)
+	const file, link = ".warden/workflows/c.yaml", ".warden/workflows/l.yaml"
+	repo.Write(file, "steps: [{kind: command, ref: one}]\n")
+	if err := errors.Join(os.Chmod(repo.Path(file), 0o600), os.Symlink("c.yaml", repo.Path(link))); err != nil {
+		t.Skip(err)
+	}
+	v := signIn(t, repo)
+	requireText(t, v.post("chain/save", v.get("chain?name=l")), "linked-file")
+	requireText(t, v.post("chain/save", strings.Replace(v.get("chain?name=c"), `"one"`, `"two"`, 1)), `"two"`)
+	if info, err := os.Stat(repo.Path(file)); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the saved file is %v, %v", info, err)
 	}
 }
 

@@ -1,12 +1,6 @@
 package chain
 
 import (
-	"crypto/rand"
-	"errors"
-	"os"
-	"path"
-	"slices"
-
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
@@ -59,9 +53,9 @@ func (s source) draft() (Draft, error) {
 	return draft, nil
 }
 
-// Save writes a valid draft into the project, which root must be, and returns it as it
+// Save writes a valid draft into the project, by write, and returns it as it
 // would now be opened. A personal Chain becomes the project's copy.
-func (l Library) Save(root *os.Root, draft Draft) (Draft, error) {
+func (l Library) Save(draft Draft, write func(file, content string) error) (Draft, error) {
 	if !validName(draft.Name) {
 		return Draft{}, fault.New("invalid-name", "%s cannot name a Chain", yamlfile.Quote(draft.Name)).WithHint(nameRule)
 	}
@@ -77,33 +71,15 @@ func (l Library) Save(root *os.Root, draft Draft) (Draft, error) {
 	case file == "" || Personal(file):
 		file = ".warden/workflows/" + draft.Name + ".yaml"
 	}
-	if data, err = draft.over(data); err != nil {
+	if data, err = draft.over(source{draft.Name, file, data}); err != nil {
 		return Draft{}, err
 	}
 	l.unsaved = &source{draft.Name, file, data}
 	if _, err := l.Load(draft.Name); err != nil {
 		return Draft{}, err
 	}
-	saved, err := l.unsaved.draft()
-	if err != nil {
+	if err := write(file, string(data)); err != nil {
 		return Draft{}, err
-	} else if !slices.EqualFunc(saved.Steps, draft.Steps, func(a, b DraftStep) bool { return slices.Equal(a.keys(), b.keys()) }) {
-		return Draft{}, fault.New("cannot-edit", "the anchors in %s would carry this edit to other steps", text.Path(file)).WithHint("edit the file by hand")
 	}
-	return saved, replace(root, file, data)
-}
-
-func replace(root *os.Root, file string, data []byte) error {
-	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
-		return err
-	}
-	temporary := path.Join(path.Dir(file), "."+rand.Text())
-	err := root.WriteFile(temporary, data, 0o666)
-	if err == nil {
-		err = root.Rename(temporary, file)
-	}
-	if err != nil {
-		return errors.Join(err, root.Remove(temporary))
-	}
-	return nil
+	return l.unsaved.draft()
 }

@@ -1,92 +1,90 @@
 package chain
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
+	"encoding/json"
 	"slices"
 	"strconv"
 
-	"gopkg.in/yaml.v3"
+	"git-tenon/engine/yamledit"
 )
 
-// key is one key of a mapping. It need not be written while it has its default value.
-type key struct{ name, tag, value, byDefault string }
+// key is one key of a mapping, with its value as JSON.
+type key struct{ name, value string }
+
+func textKey(name, value string) key {
+	quoted, _ := json.Marshal(value) // a string always encodes
+	return key{name, string(quoted)}
+}
+
+func (d Draft) keys() []key {
+	return []key{textKey("name", d.Name), textKey("description", d.Description)}
+}
 
 func (s DraftStep) keys() []key {
 	return []key{
-		{"name", "!!str", s.Name, ""},
-		{"kind", "!!str", string(s.Kind), ""},
-		{"ref", "!!str", s.Ref, ""},
-		{"required", "!!bool", strconv.FormatBool(s.Required), "true"},
-		{"pass_output", "!!bool", strconv.FormatBool(s.PassOutput), "false"},
-		{"output", "!!str", string(cmp.Or(s.Output, Inherit)), string(Inherit)},
-		{"timeout_s", "!!int", strconv.Itoa(s.TimeoutS), "0"},
+		textKey("name", s.Name),
+		textKey("kind", string(s.Kind)),
+		textKey("ref", s.Ref),
+		{"required", strconv.FormatBool(s.Required)},
+		{"pass_output", strconv.FormatBool(s.PassOutput)},
+		textKey("output", string(cmp.Or(s.Output, Inherit))),
+		{"timeout_s", strconv.Itoa(s.TimeoutS)},
 	}
 }
 
-// over writes the draft over a file's text, keeping its comments and its key order.
-func (d Draft) over(old []byte) ([]byte, error) {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), &doc); err != nil {
+// over edits a file into the draft. What the draft has not changed keeps its bytes.
+func (d Draft) over(old source) ([]byte, error) {
+	var stored Draft
+	file, err := yamledit.Parse(old.file, string(old.data))
+	if err == nil && d.Version != "" {
+		stored, err = old.draft()
+	}
+	if err != nil {
 		return nil, err
 	}
-	if len(doc.Content) == 0 {
-		doc = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
-	}
-	top := doc.Content[0]
-	set(top, key{"name", "!!str", d.Name, ""})
-	set(top, key{"description", "!!str", d.Description, ""})
-	steps := valueOf(top, "steps")
-	before := steps.Content
-	steps.Kind, steps.Content = yaml.SequenceNode, nil
-	for _, step := range d.Steps {
-		node := &yaml.Node{Kind: yaml.MappingNode}
-		if i := step.Origin - 1; i >= 0 && i < len(before) && before[i].Kind == yaml.MappingNode && !slices.Contains(steps.Content, before[i]) {
-			node = before[i]
-		}
-		for _, k := range step.keys() {
-			set(node, k)
-		}
-		steps.Content = append(steps.Content, node)
-	}
-
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&doc), encoder.Close()); err != nil {
-		return nil, err
-	}
-	if bytes.Contains(old, []byte("\r\n")) {
-		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n")), nil
-	}
-	return out.Bytes(), nil
-}
-
-func indexOf(mapping *yaml.Node, name string) int {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == name {
-			return i
+	for _, edit := range d.edits(stored) {
+		if err := file.Apply(edit); err != nil {
+			return nil, err
 		}
 	}
-	return -1
+	text, err := file.Text()
+	return []byte(text), err
 }
 
-// valueOf returns a key's value, adding the key if need be.
-func valueOf(mapping *yaml.Node, name string) *yaml.Node {
-	if indexOf(mapping, name) < 0 {
-		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name}, &yaml.Node{})
+// edits brings each step to its place in turn, which leaves the removed ones at the end.
+func (d Draft) edits(stored Draft) []yamledit.Edit {
+	edits := changes(nil, stored.keys(), d.keys(), Draft{}.keys())
+	place := func(i int) yamledit.Path { return yamledit.Path{"steps", strconv.Itoa(i)} }
+	blank, unplaced := DraftStep{Required: true}, slices.Clone(stored.Steps)
+	for i, step := range d.Steps {
+		was := blank
+		if at := slices.IndexFunc(unplaced, func(s DraftStep) bool { return s.Origin == step.Origin }); at < 0 {
+			edits = append(edits, yamledit.Edit{Op: "insert", Path: place(i), Value: json.RawMessage("{}")})
+		} else {
+			was = unplaced[at]
+			unplaced = slices.Delete(unplaced, at, at+1)
+			edits = append(edits, yamledit.Edit{Op: "move", Path: place(i + at), To: place(i)})
+		}
+		edits = append(edits, changes(place(i), was.keys(), step.keys(), blank.keys())...)
 	}
-	return mapping.Content[indexOf(mapping, name)+1]
+	for range unplaced {
+		edits = append(edits, yamledit.Edit{Op: "remove", Path: place(len(d.Steps))})
+	}
+	return edits
 }
 
-func set(mapping *yaml.Node, k key) {
-	switch at := indexOf(mapping, k.name); {
-	case at >= 0 && mapping.Content[at+1].Kind == yaml.ScalarNode && mapping.Content[at+1].Value == k.value:
-	case k.value != k.byDefault:
-		node := valueOf(mapping, k.name)
-		node.Kind, node.Tag, node.Value, node.Style = yaml.ScalarNode, k.tag, k.value, 0
-	case at >= 0:
-		mapping.Content = slices.Delete(mapping.Content, at, at+2)
+// changes sets the keys that differ, and removes those that are back at their default.
+func changes(mapping yamledit.Path, was, now, defaults []key) (edits []yamledit.Edit) {
+	for i, k := range now {
+		path := append(slices.Clone(mapping), k.name)
+		switch k {
+		case was[i]:
+		case defaults[i]:
+			edits = append(edits, yamledit.Edit{Op: "remove", Path: path})
+		default:
+			edits = append(edits, yamledit.Edit{Op: "set", Path: path, Value: json.RawMessage(k.value)})
+		}
 	}
+	return edits
 }
