@@ -30,7 +30,14 @@ func outputsOf(record *store.Record) []Output {
 // records lists every visit's record, the open one's included. If that one's
 // files are unknown, the others come with the error.
 func (s *subject) records() ([]*store.Record, error) {
-	records, err := s.e.store.Records(s.Change)
+	last, err := s.previous() // judging has often decoded it already
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.e.store.RecordsUpTo(last.Previous)
+	if s.LastRecord != "" {
+		records = append(records, last)
+	}
 	if err != nil || !s.IsActive() {
 		return records, err
 	}

@@ -81,6 +81,9 @@ func (e *Engine) statusOf(c *store.Change) (*Status, *subject, error) {
 		status.Next = s.afterEnd(c.Status)
 		return status, s, nil
 	}
+	// After a large visit these take long to decode, so they do it side by side. Their users get their errors.
+	go func() { _, _ = s.previous() }()
+	go func() { _, _ = s.entry() }()
 	if err := s.fillStatus(status); err != nil {
 		return nil, nil, err
 	}

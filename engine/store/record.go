@@ -41,9 +41,12 @@ func (r *Record) Written() []delta.File {
 func (s *Store) Record(blob string) (*Record, error) { return readJSON[Record](s, blob) }
 
 // Records reads the records of all closed visits, oldest first.
-func (s *Store) Records(c *Change) ([]*Record, error) {
+func (s *Store) Records(c *Change) ([]*Record, error) { return s.RecordsUpTo(c.LastRecord) }
+
+// RecordsUpTo reads a record and all before it, oldest first.
+func (s *Store) RecordsUpTo(blob string) ([]*Record, error) {
 	var records []*Record
-	for blob := c.LastRecord; blob != ""; {
+	for blob != "" {
 		record, err := s.Record(blob)
 		if err != nil {
 			return nil, err
