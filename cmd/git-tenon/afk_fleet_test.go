@@ -121,13 +121,7 @@ func (f *fleet) requirePublishedOnce() {
 	}
 }
 
-// fleetSize is small, unless TENON_FULL_FLEET is set.
-func fleetSize() int {
-	if os.Getenv("TENON_FULL_FLEET") != "" {
-		return 60
-	}
-	return 6
-}
+func fleetSize() int { return stressCount(6, 60) }
 
 func TestFleetPublishesEachChangeOnce(t *testing.T) {
 	f := newFleet(t, fleetSize(), 60_000)

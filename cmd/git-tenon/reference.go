@@ -1,7 +1,7 @@
 package main
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/spf13/pflag"
 )
@@ -58,7 +58,7 @@ func (cmd command) ownFlags() []definition {
 		if value != "" {
 			value = " <" + value + ">"
 		}
-		if !strings.Contains(" false 0 0s [] ", " "+flag.DefValue+" ") && flag.DefValue != "" {
+		if !slices.Contains([]string{"", "false", "0", "0s", "[]"}, flag.DefValue) {
 			usage += " (default: " + flag.DefValue + ")"
 		}
 		list = append(list, definition{"--" + flag.Name + value, usage})

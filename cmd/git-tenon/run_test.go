@@ -35,7 +35,7 @@ func scriptTyping(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	defer terminal.Close()
 	fmt.Fprint(terminal, args[0], "\n\x04") // a second question gets the end of input
-	_, _ = io.Copy(ts.Stdout(), terminal) // a terminal ends with an error
+	_, _ = io.Copy(ts.Stdout(), terminal)   // a terminal ends with an error
 	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[1] {
 		ts.Fatalf("ended with %v, want status %s", err, args[1])
 	}

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"github.com/osteele/liquid"
 )
 
 // Vars are the template's variables, named by their liquid tags. Empty text and
@@ -79,7 +81,7 @@ type Blocker struct {
 }
 
 // record is a struct as Liquid sees it.
-type record map[string]any
+type record liquid.Bindings
 
 // String makes {{ step }} print what a reader would call the step.
 func (r record) String() string {

@@ -46,7 +46,7 @@ func (at Situation) readTasks() ([]byte, error) {
 			WithHint("shorten or replace it, then commit").WithExit(fault.Blocked)
 	}
 	data, err := fs.ReadFile(at.Content(), at.tasksPath())
-	return []byte(text.Decode(data)), err
+	return data, err
 }
 
 // editTasks gives the hint for a list that falls short, which is another one when

@@ -1,5 +1,5 @@
 // Package tasklist owns reading check boxes and headings out of Markdown. It
-// imports nothing of ours.
+// imports only text.
 package tasklist
 
 import (
@@ -10,6 +10,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
+
+	"git-tenon/engine/text"
 )
 
 // Task is a list item that starts with a check box.
@@ -78,7 +80,7 @@ func Headings(markdown []byte) []string {
 }
 
 func parse(markdown []byte) (source []byte, document ast.Node) {
-	source = []byte(plainLines(string(markdown)))
+	source = []byte(plainLines(text.Decode(markdown)))
 	return source, parser.New().Parse(source)
 }
 

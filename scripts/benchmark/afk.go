@@ -81,7 +81,7 @@ func (r afkRunner) await(words string) {
 func (r afkRunner) stop() int64 {
 	check(r.Process.Signal(os.Interrupt))
 	check(r.Wait())
-	return int64(r.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	return r.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 }
 
 func afkMedian(times []time.Duration) time.Duration {

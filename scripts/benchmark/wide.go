@@ -78,7 +78,9 @@ func wide(b *bench) {
 }
 
 func matrix(names []string, walks []*walk) string {
-	median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000 }
+	median := func(times []time.Duration) float64 {
+		return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
+	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "| ms, text / JSON | %s |\n| --- |%s\n", strings.Join(names, " | "), strings.Repeat(" ---: |", len(names)))
 	for _, command := range walks[0].order {

@@ -108,7 +108,7 @@ git tenon journal decision 'Keep it small.' --rationale 'It is a fixture.'
 git tenon journal learning 'Formats last.'
 git tenon skill start planner
 commit plans/whole.md 'The plan.'
-git tenon skill done planner
+git tenon skill "done" planner
 git tenon advance
 git tenon document read all
 git tenon run nothing
