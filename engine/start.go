@@ -45,7 +45,10 @@ func (e *Engine) Start(opts StartOptions) (*Started, error) {
 	if err := cmp.Or(init.Validate(), e.requireWorkTree()); err != nil {
 		return nil, err
 	}
-	if _, err := e.store.Actor(); err != nil {
+	if _, err := gitstate.Version(); err != nil {
+		return nil, err
+	}
+	if _, err := e.repo.Identity(); err != nil {
 		return nil, err
 	}
 	plan, err := e.choosePlan(opts)

@@ -3,8 +3,6 @@ package gitstate_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,29 +18,12 @@ func TestContentAgreesWithGit(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for round := range 8 {
 			for range 4 {
-				editAtRandom(t, scratch.Dir, random)
+				scratch.EditAtRandom(random)
 			}
 			scratch.Git("add", "--all")
 			checkContent(t, scratch)
 			scratch.Git("commit", "--quiet", "--allow-empty", "--message", fmt.Sprint(round))
 		}
-	}
-}
-
-func editAtRandom(t *testing.T, dir string, random *rand.Rand) {
-	t.Helper()
-	names := []string{"a", "a.b", "a/b", "a/b/c", "a/b c", "a0"}
-	path := filepath.Join(dir, names[random.IntN(len(names))])
-	for parent := filepath.Dir(path); parent != dir; parent = filepath.Dir(parent) {
-		_ = os.Remove(parent) // makes room, if it is a file
-	}
-	err := os.RemoveAll(path)
-	if err == nil && random.IntN(4) > 0 {
-		_ = os.MkdirAll(filepath.Dir(path), 0o755) // writing reports it
-		err = os.WriteFile(path, fmt.Append(nil, random.Int()), []os.FileMode{0o644, 0o755}[random.IntN(2)])
-	}
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -17,14 +17,6 @@ func rawDiff(command string, rest ...string) []string {
 	return append([]string{command, "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}, rest...)
 }
 
-// DiffTrees compares two trees or commits, either of which may be "" for nothing.
-func (r *Repo) DiffTrees(from, to ID) ([]FileChange, error) {
-	if from == to {
-		return nil, nil
-	}
-	return r.diff(rawDiff("diff-tree", r.orEmpty(from), r.orEmpty(to)))
-}
-
 // DiffIndex compares a tree or commit with what a commit made now would hold.
 // In a hook that is the index that git has prepared for this very commit.
 func (r *Repo) DiffIndex(from ID) ([]FileChange, error) {
@@ -80,7 +72,7 @@ func parseRawDiff(out []byte) (map[ID][]FileChange, error) {
 		})
 	}
 	for _, list := range changes {
-		slices.SortFunc(list, func(a, b FileChange) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(list, byPath)
 	}
 	return changes, nil
 }

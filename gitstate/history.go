@@ -40,23 +40,21 @@ func (r Range) IDs() []ID {
 // Range walks from include down to exclude. An excluded commit that the
 // repository does not have, or "", excludes nothing.
 func (r *Repo) Range(include, exclude []ID) (Range, error) {
-	var revs bytes.Buffer
-	for _, id := range include {
-		if id != "" {
-			fmt.Fprintln(&revs, id)
-		}
-	}
-	if revs.Len() == 0 {
+	include = slices.DeleteFunc(slices.Clone(include), isNone)
+	exclude = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(exclude), isNone))))
+	if len(include) == 0 {
 		return Range{}, nil
 	}
-	for _, id := range exclude {
-		if id != "" {
-			fmt.Fprintf(&revs, "^%s\n", id)
+	commits, found := r.shortLine(include, exclude)
+	if !found {
+		revs := bytes.NewBuffer(idLines(include))
+		for _, id := range exclude {
+			fmt.Fprintf(revs, "^%s\n", id)
 		}
-	}
-	commits, err := r.revList(revs.Bytes(), "--topo-order", "--reverse")
-	if err != nil {
-		return Range{}, err
+		var err error
+		if commits, err = r.revList(revs.Bytes(), "--topo-order", "--reverse"); err != nil {
+			return Range{}, err
+		}
 	}
 	seen := make(map[ID]bool, len(commits))
 	result := Range{Commits: commits}
@@ -71,6 +69,8 @@ func (r *Repo) Range(include, exclude []ID) (Range, error) {
 	}
 	return result, nil
 }
+
+func isNone(id ID) bool { return id == "" }
 
 // Describe returns those of the commits that the repository has.
 func (r *Repo) Describe(ids ...ID) ([]Commit, error) {

@@ -5,7 +5,6 @@ package gitstate
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,8 +63,8 @@ func (r *Repo) OpenWorktree(dir string) (*Repo, error) {
 func open(git runner) (*Repo, error) {
 	r := &Repo{git: git, batch: &batch{git: git}}
 
-	// Nearly every command needs all three processes, so they start together.
-	// The errors of these two come again where their results are used.
+	// Nearly every command needs both processes, so they start together.
+	// Their errors come again where their results are used.
 	go r.config.get(git) //nolint:errcheck // see above
 	go r.batch.warm()    //nolint:errcheck // see above
 	if err := r.discover(); err != nil {
@@ -77,64 +76,6 @@ func open(git runner) (*Repo, error) {
 		r.store = plumbingStore{repo: r}
 	}
 	return r, nil
-}
-
-func (r *Repo) discover() error {
-	common := []string{
-		"rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
-		"--git-path", "objects", "--git-path", "index", "--git-path", "hooks",
-		"--show-object-format", "--is-bare-repository",
-	}
-	head := []string{"--quiet", "--verify", "--symbolic-full-name", "HEAD"}
-	want := 9
-	out, err := r.git.run(slices.Concat(common, []string{"--show-toplevel", "--show-prefix"}, head)...)
-	if says(err, "must be run in a work tree") {
-		want = 7
-		out, err = r.git.run(slices.Concat(common, head)...)
-	}
-	unborn := exitedWith(err, 1)
-	if says(err, "not a git repository") {
-		return ErrNotRepository
-	} else if err != nil && !unborn {
-		return err
-	}
-	if unborn {
-		name, err := r.git.run("symbolic-ref", "HEAD")
-		if err != nil {
-			return err
-		}
-		out = append(out, name...)
-	}
-
-	fields := lines(out)
-	if len(fields) != want+1 {
-		return fmt.Errorf("cannot read git rev-parse's answer %q", out)
-	}
-	r.GitDir, r.CommonDir, r.objectsDir, r.indexFile, r.HooksDir = fields[0], fields[1], fields[2], fields[3], fields[4]
-	r.sha256, r.Bare = fields[5] == "sha256", fields[6] == "true"
-	if name, ok := strings.CutPrefix(fields[want], BranchPrefix); ok {
-		r.Branch = name
-	}
-	if want == 9 {
-		r.WorkTree, r.Prefix = fields[7], fields[8]
-		r.moveToTop()
-	}
-	return nil
-}
-
-// moveToTop makes later commands run at the top of the working tree, where
-// paths mean what our callers mean by them.
-func (r *Repo) moveToTop() {
-	r.git.dir = r.WorkTree
-	r.git.env = slices.Clone(r.git.env)
-	for i, pair := range r.git.env {
-		switch name, _, _ := strings.Cut(pair, "="); name {
-		case "GIT_DIR":
-			r.git.env[i] = name + "=" + r.GitDir
-		case "GIT_WORK_TREE":
-			r.git.env[i] = name + "=" + r.WorkTree
-		}
-	}
 }
 
 // Close ends the repository's child process and removes its temporary objects.

@@ -28,6 +28,12 @@ func (s *scratchDir) writer(r *Repo) (runner, error) {
 	return withAlternate(r.git, r.objectsDir).with("GIT_OBJECT_DIRECTORY=" + s.dir), nil
 }
 
+func (s *scratchDir) inUse() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dir != ""
+}
+
 // reader returns a git that also sees the scratch folder's objects.
 func (s *scratchDir) reader(git runner) runner {
 	s.mu.Lock()

@@ -31,22 +31,6 @@ type looseStore struct {
 	failed error
 }
 
-func (s *looseStore) readTree(id ID) ([]TreeEntry, error) {
-	raw, err := s.repo.require(id, "tree")
-	if err != nil {
-		return nil, err
-	}
-	var tree object.Tree
-	if err := tree.Decode(inMemory(plumbing.TreeObject, raw.Data)); err != nil {
-		return nil, err
-	}
-	entries := make([]TreeEntry, len(tree.Entries))
-	for i, entry := range tree.Entries {
-		entries[i] = TreeEntry{Name: entry.Name, Mode: Mode(entry.Mode), ID: ID(entry.Hash.String())}
-	}
-	return entries, nil
-}
-
 func (s *looseStore) writeBlob(data []byte) (ID, error) {
 	return s.put(inMemory(plumbing.BlobObject, data))
 }

@@ -3,31 +3,10 @@ package gitstate
 import (
 	"bytes"
 	"fmt"
-	"slices"
-	"strings"
 )
 
-// plumbingStore has git build and parse objects, at a process each.
+// plumbingStore has git build objects, at a process each.
 type plumbingStore struct{ repo *Repo }
-
-func (s plumbingStore) readTree(id ID) ([]TreeEntry, error) { return s.repo.listTree(id) }
-
-func (r *Repo) listTree(id ID, flags ...string) ([]TreeEntry, error) {
-	out, err := r.git.run(slices.Concat([]string{"ls-tree", "-z", "--full-tree"}, flags, []string{r.orEmpty(id)})...)
-	if err != nil {
-		return nil, err
-	}
-	var entries []TreeEntry
-	for _, record := range records(out, "\x00") {
-		meta, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(meta)
-		if len(fields) != 3 {
-			return nil, fmt.Errorf("cannot read git ls-tree's line %q", record)
-		}
-		entries = append(entries, TreeEntry{Name: name, Mode: parseMode(fields[0]), ID: ID(fields[2])})
-	}
-	return entries, nil
-}
 
 func writeObject(git runner, input []byte, args ...string) (ID, error) {
 	id, err := git.input(input).line(append([]string{"-c", "core.fsync=loose-object"}, args...)...)

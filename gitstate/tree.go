@@ -24,6 +24,20 @@ func parseMode(octal string) Mode {
 	return Mode(mode)
 }
 
+// canonical is the mode that git takes a stored one for; old trees have others, such as 100664.
+func (m Mode) canonical() Mode {
+	const kind, regular, ownerRuns = 0o170000, 0o100000, 0o100
+	switch {
+	case m&kind == ModeTree || m&kind == ModeSymlink:
+		return m & kind
+	case m&kind != regular:
+		return ModeSubmodule
+	case m&ownerRuns != 0:
+		return ModeExecutable
+	}
+	return ModeFile
+}
+
 // IsRegular reports whether the entry is a file, executable or not.
 func (m Mode) IsRegular() bool { return m == ModeFile || m == ModeExecutable }
 
@@ -42,22 +56,6 @@ type TreeEntry struct {
 	Name string
 	Mode Mode
 	ID   ID
-}
-
-// ReadTree lists one level of a tree.
-func (r *Repo) ReadTree(id ID) ([]TreeEntry, error) {
-	if id == "" || id == r.emptyTree() {
-		return nil, nil
-	}
-	return r.store.readTree(id)
-}
-
-// ListFiles lists everything below a tree or commit but folders, named by path.
-func (r *Repo) ListFiles(treeish ID) ([]TreeEntry, error) {
-	if err := r.store.flush(); err != nil {
-		return nil, err
-	}
-	return r.listTree(treeish, "-r")
 }
 
 // EditTree writes a copy of the tree root in which each edit's Name, a path,

@@ -11,10 +11,9 @@ import (
 // ErrNoIdentity means that git does not know who the user is.
 var ErrNoIdentity = errors.New("git does not know who you are")
 
-// objectStore builds and parses objects. go-git does it in SHA-1 repositories;
+// objectStore builds objects. go-git does it in SHA-1 repositories;
 // it cannot encode SHA-256, so there git's plumbing stands in.
 type objectStore interface {
-	readTree(id ID) ([]TreeEntry, error)
 	writeBlob(data []byte) (ID, error)
 	writeTree(entries []TreeEntry) (ID, error)
 	writeCommit(commit NewCommit) (ID, error)
@@ -50,15 +49,19 @@ func (r *Repo) Identity() (Person, error) {
 	} else if err != nil {
 		return Person{}, err
 	}
+	return parsePerson(ident)
+}
+
+func parsePerson(ident string) (Person, error) {
 	name, rest, _ := strings.Cut(ident, " <")
 	email, date, _ := strings.Cut(rest, "> ")
 	seconds, zone, _ := strings.Cut(date, " ")
-	unix, err1 := strconv.ParseInt(seconds, 10, 64)
+	unix, err1 := strconv.ParseUint(seconds, 10, 62)
 	offset, err2 := time.Parse("-0700", zone)
 	if err1 != nil || err2 != nil {
 		return Person{}, fmt.Errorf("cannot read git's identity %q", ident)
 	}
-	return Person{Name: name, Email: email, When: time.Unix(unix, 0).In(offset.Location())}, nil
+	return Person{Name: name, Email: email, When: time.Unix(int64(unix), 0).In(offset.Location())}, nil
 }
 
 // WriteBlob stores data.

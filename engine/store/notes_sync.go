@@ -73,7 +73,7 @@ func (s *Store) NotesOf(st *Standing, keys []string) (gitstate.ID, error) {
 	if maps.DeleteFunc(unsent, func(_ gitstate.ID, lines []string) bool { return len(lines) == 0 }); len(unsent) == 0 {
 		return "", nil
 	}
-	actor, err := s.Actor()
+	actor, err := s.repo.Identity()
 	if err != nil {
 		return "", err
 	}

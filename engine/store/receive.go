@@ -88,7 +88,7 @@ func (s *Store) Receive(st *Standing, how Reception) (Received, error) {
 		}
 	}
 	// Only a merge needs an author, and a CI job's clone has none.
-	actor, err := s.Actor()
+	actor, err := s.repo.Identity()
 	if err != nil && !errors.Is(err, gitstate.ErrNoIdentity) {
 		return done, err
 	}

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/fault"
@@ -36,7 +34,7 @@ type Tx struct {
 // something other than git-tenon moved one meanwhile, decide runs again on the
 // new state, so it must do nothing but through tx.
 func (s *Store) Update(decide func(tx *Tx) error) error {
-	actor, err := s.Actor()
+	actor, err := s.repo.Identity()
 	if err != nil {
 		return err
 	}
@@ -63,21 +61,6 @@ func (s *Store) updateAs(actor gitstate.Person, decide func(tx *Tx) error) error
 			return err
 		}
 	}
-}
-
-// Actor checks that git is fit for writing, and returns who would be writing.
-func (s *Store) Actor() (actor gitstate.Person, err error) {
-	var checks errgroup.Group
-	checks.Go(func() error {
-		_, err := gitstate.Version()
-		return err
-	})
-	checks.Go(func() (err error) {
-		actor, err = s.repo.Identity()
-		return err
-	})
-	err = checks.Wait()
-	return actor, err
 }
 
 // Stamp returns the actor and the time as events hold them.

@@ -1,6 +1,8 @@
 package testenv
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -122,5 +124,24 @@ func (r *Repository) Enter() {
 	for _, pair := range r.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		r.t.Setenv(name, value)
+	}
+}
+
+// EditAtRandom writes or removes one of a few paths that sort awkwardly and take
+// each other's place as file and folder.
+func (r *Repository) EditAtRandom(random *rand.Rand) {
+	r.t.Helper()
+	names := []string{"a", "a.b", "a/b", "a/b/c", "a/b c", "a0"}
+	path := filepath.Join(r.Dir, names[random.IntN(len(names))])
+	for parent := filepath.Dir(path); parent != r.Dir; parent = filepath.Dir(parent) {
+		_ = os.Remove(parent) // makes room, if it is a file
+	}
+	err := os.RemoveAll(path)
+	if err == nil && random.IntN(4) > 0 {
+		_ = os.MkdirAll(filepath.Dir(path), 0o755) // writing reports it
+		err = os.WriteFile(path, fmt.Append(nil, random.Int()), []os.FileMode{0o644, 0o755}[random.IntN(2)])
+	}
+	if err != nil {
+		r.t.Fatal(err)
 	}
 }

@@ -1,0 +1,124 @@
+package gitstate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"git-tenon/engine/testenv"
+)
+
+// Each way in which we spare a process has to give what that process would.
+
+func TestDiffTreesAgreesWithGit(t *testing.T) {
+	eachFormat(t, func(t *testing.T, scratch *testenv.Repository, repo *Repo) {
+		random := rand.New(rand.NewPCG(3, 4))
+		trees := []ID{""}
+		for range 12 {
+			for range 3 {
+				scratch.EditAtRandom(random)
+			}
+			trees = append(trees, ID(scratch.Commit("Edit")))
+		}
+		// Only plumbing makes a submodule without one, an empty folder, or the mode of old gits.
+		blob := must(repo.WriteBlob([]byte("text")))(t)
+		must(0, repo.store.flush())(t)
+		for _, mode := range []string{"100644", "100664"} {
+			listing := fmt.Sprintf("%s blob %s\tz\n160000 commit %s\ta.b\n040000 tree %s\ta\n", mode, blob, trees[1], repo.emptyTree())
+			trees = append(trees, ID(must(repo.git.input([]byte(listing)).line("mktree"))(t)))
+		}
+		for _, from := range trees {
+			for _, to := range trees {
+				want := must(repo.diff(rawDiff("diff-tree", repo.orEmpty(from), repo.orEmpty(to))))(t)
+				if got := must(repo.DiffTrees(from, to))(t); !slices.Equal(got, want) {
+					t.Fatalf("%s to %s:\n got %v\nwant %v", from, to, got, want)
+				}
+			}
+		}
+		if _, err := repo.DiffTrees("", ID(strings.Repeat("1", len(blob)))); err == nil {
+			t.Error("a missing commit passed for an empty one")
+		}
+	})
+}
+
+func TestShortLineAgreesWithGit(t *testing.T) {
+	eachFormat(t, func(t *testing.T, _ *testenv.Repository, repo *Repo) {
+		random := rand.New(rand.NewPCG(5, 6))
+		authors := []string{"A B <a@example.com> 1700000000 +0130", "Zoë  <> 1 -0000", " <a> 2 +0000", "A <b> <c> 3 +0000", "A <a> -4 +0000"}
+		endings := []string{"\nPlain\n", "\nA body\n\nfollows\n", "\nTwo\nlines\n", "\n\n Late \n", "\n", "encoding ISO-8859-1\n\nÃ©\n", "\nCRLF\r\n\r\nBody", "gpgsig a\n \n b\n\nSigned"}
+		usually := func(from []string) string { return from[max(random.IntN(4*len(from))-3*len(from), 0)] }
+		var commits []ID
+		for n := range 60 {
+			raw := fmt.Sprintf("tree %s\n", repo.emptyTree())
+			for range min(n, 1+random.IntN(10)/9) {
+				raw += fmt.Sprintf("parent %s\n", commits[max(n-1-random.IntN(8)/6*random.IntN(3), 0)])
+			}
+			raw += fmt.Sprintf("author %s\ncommitter C <c> %d +0000\n%s", usually(authors), 1_700_000_000+n, usually(endings))
+			commits = append(commits, must(writeObject(repo.git, []byte(raw), "hash-object", "-w", "--literally", "-t", "commit", "--stdin"))(t))
+		}
+		answered := 0
+		for range 600 {
+			at := random.IntN(len(commits))
+			include, exclude, revs := commits[at:at+1], []ID{}, string(commits[at])+"\n"
+			for range 1 + random.IntN(3) {
+				exclude = append(exclude, commits[min(max(at+1-random.IntN(7), 0), len(commits)-1)])
+				revs += "^" + string(exclude[len(exclude)-1]) + "\n"
+			}
+			got, found := repo.shortLine(include, slices.Compact(slices.Sorted(slices.Values(exclude))))
+			if !found {
+				continue
+			}
+			answered += min(len(got), 1)
+			if want := must(repo.revList([]byte(revs), "--topo-order", "--reverse"))(t); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s got %v\nwant %v", revs, got, want)
+			}
+		}
+		if answered < 50 {
+			t.Errorf("only %d lines were found without git", answered)
+		}
+	})
+}
+
+func TestPlainDiscoveryAgreesWithGit(t *testing.T) {
+	for _, c := range []struct {
+		setUp, env string
+		plain      bool
+	}{
+		{setUp: "true", plain: true},
+		{setUp: "git commit --allow-empty -m 1 && git switch -c a/b && git pack-refs --all", plain: true},
+		{setUp: "true", env: "GIT_INDEX_FILE=.git/index.lock", plain: true},
+		{setUp: "true", env: "GIT_DIR=.git"},
+		{setUp: "git commit --allow-empty -m 1 && git switch --detach"},
+		{setUp: "git commit --allow-empty -m 1 && git symbolic-ref refs/heads/alias refs/heads/main && git symbolic-ref HEAD refs/heads/alias"},
+		{setUp: "git config --global core.hooksPath hooks"},
+		{setUp: "git config core.worktree ../.git/refs"},
+		{setUp: "git config core.bare true"},
+		{setUp: "mv .git/objects objects && ln -s ../objects .git/objects"},
+		{setUp: "mv .git store && echo gitdir: store >.git"},
+		{setUp: "rm -r .git && git init --object-format=sha256"},
+	} {
+		t.Run(c.setUp+c.env, func(t *testing.T) {
+			t.Parallel()
+			scratch := testenv.Repo(t)
+			scratch.Run("sh", "-c", c.setUp)
+			link := scratch.Home + "/link"
+			must(0, os.Symlink(scratch.Dir, link))(t)
+			git := runner{dir: link, env: append(scratch.Env, strings.Fields(c.env)...)}
+			quick, asked := &Repo{git: git}, &Repo{git: git}
+			if plain := quick.discoverPlain(); plain != c.plain {
+				t.Fatalf("plain is %v", plain)
+			}
+			must(0, asked.askGit())(t)
+			facts := func(r *Repo) string {
+				return fmt.Sprintln(r.GitDir, r.CommonDir, r.WorkTree, r.Prefix, r.HooksDir, r.Bare, r.Branch, r.objectsDir, r.indexFile, r.sha256)
+			}
+			if c.plain && facts(quick) != facts(asked) {
+				t.Errorf(" got %swant %s", facts(quick), facts(asked))
+			}
+		})
+	}
+}
