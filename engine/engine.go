@@ -48,6 +48,7 @@ type Options struct {
 
 // Open finds the repository around dir. ctx ends whatever the Engine starts.
 func Open(ctx context.Context, dir string, opts Options) (*Engine, error) {
+	go store.Prepare()
 	repo, err := gitstate.Open(dir)
 	if err != nil {
 		return nil, err

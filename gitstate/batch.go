@@ -106,6 +106,9 @@ func (b *batch) close() {
 // ask sends all its questions before it reads the first answer, so that a
 // thousand objects cost one round trip. each must not use the repository.
 func (b *batch) ask(verb string, revs []string, each func(int, Object)) error {
+	if len(revs) == 0 {
+		return nil
+	}
 	var request bytes.Buffer
 	for _, rev := range revs {
 		if strings.ContainsRune(rev, 0) {

@@ -17,7 +17,18 @@ import (
 // first parses every entry, which for 100,000 files takes twice as long as all
 // the rest of a hook.
 func (r *Repo) stagedTree() ID {
-	file, err := os.Open(r.indexFile)
+	tree := indexTree(r.indexFile, len(r.emptyTree())/2)
+	if tree == "" {
+		return ""
+	}
+	if found, err := r.Stat(string(tree)); err != nil || found[0].Type != "tree" {
+		return ""
+	}
+	return tree
+}
+
+func indexTree(indexFile string, hashSize int) ID {
+	file, err := os.Open(indexFile)
 	if err != nil {
 		return ""
 	}
@@ -26,14 +37,7 @@ func (r *Repo) stagedTree() ID {
 	if err != nil {
 		return ""
 	}
-	tree := cachedRoot(file, info.Size(), len(r.emptyTree())/2)
-	if tree == "" {
-		return ""
-	}
-	if found, err := r.Stat(string(tree)); err != nil || found[0].Type != "tree" {
-		return ""
-	}
-	return tree
+	return cachedRoot(file, info.Size(), hashSize)
 }
 
 // cachedRoot finds the root of an index's cache tree; see gitformat-index(5).

@@ -50,6 +50,8 @@ func (k *Checkout) look() ([]onDisk, error) {
 	args := rawDiff("diff-index", string(k.root), "--")
 	if k.Scratch {
 		args = plainly(args...)
+	} else if indexTree(k.indexFile, len(k.root)/2) == k.root {
+		args = rawDiff("diff-files") // the same answer, without reading every tree
 	}
 	out, err := k.git.run(args...)
 	if err != nil {

@@ -17,8 +17,9 @@ func (r *Repo) LocalEnvVarsSet() ([]string, error) {
 		case !gits:
 		case slices.Contains([]string{"DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "CONFIG_PARAMETERS", "CONFIG_COUNT"}, rest):
 			local = append(local, name)
-		case slices.Contains([]string{"AUTHOR", "COMMITTER", "EDITOR", "PAGER", "SSH", "ASKPASS", "TRACE"}, family):
+		case slices.Contains([]string{"AUTHOR", "COMMITTER", "EDITOR", "PAGER", "SSH", "SSL", "ASKPASS", "TRACE"}, family):
 		case slices.Contains([]string{"EXEC_PATH", "CONFIG_GLOBAL", "CONFIG_SYSTEM", "CONFIG_NOSYSTEM", "TERMINAL_PROMPT"}, rest):
+		case strings.HasPrefix(rest, "CONFIG_KEY_"), strings.HasPrefix(rest, "CONFIG_VALUE_"):
 		default:
 			return r.LocalEnvVars()
 		}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -36,6 +37,9 @@ func (r *Repo) Operation() (Operation, error) {
 		return Operation{Name: marker.name, Branch: strings.TrimPrefix(strings.TrimSpace(branch), BranchPrefix)}, err
 	}
 	// These two are refs, and so no files where the repository uses reftable.
+	if !slices.ContainsFunc([]string{"CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable"}, func(name string) bool { return exists(filepath.Join(r.GitDir, name)) }) {
+		return Operation{}, nil
+	}
 	picking, err := r.Stat("CHERRY_PICK_HEAD", "REVERT_HEAD")
 	switch {
 	case err != nil:

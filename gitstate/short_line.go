@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// longestLine is where reading commits one by one comes to cost a process.
-	longestLine = 24
+	// longestLine bounds the time that is lost on a branch that turns out to be longer.
+	longestLine = 8
 	// nearby is how many commits a remote's copy of the base may lag behind.
 	nearby = 3
 )

@@ -52,6 +52,14 @@ type Store struct {
 // New returns the store of a repository.
 func New(repo *gitstate.Repo) *Store { return &Store{repo: repo} }
 
+// Prepare has the JSON decoder study our types, which a first read would wait for.
+// It is worth calling while git starts.
+func Prepare() {
+	for _, value := range []any{&change.State{}, &workflow.Plan{}, &delta.Snapshot{}} {
+		_ = json.Unmarshal([]byte("{}"), value) // valid for any struct
+	}
+}
+
 // Change is a Change as one commit of its ref has it.
 type Change struct {
 	*change.State
