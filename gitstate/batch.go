@@ -123,7 +123,7 @@ func (b *batch) ask(verb string, revs []string, each func(int, Object)) error {
 		return err
 	}
 	// A failed write shows as a failed read.
-	const fitsInPipe = 512
+	const fitsInPipe = 4096
 	if request.Len() <= fitsInPipe {
 		_, _ = b.in.Write(request.Bytes())
 	} else {

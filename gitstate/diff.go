@@ -2,6 +2,7 @@ package gitstate
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -43,7 +44,9 @@ func (r *Repo) DiffCommits(commits []ID) (map[ID][]FileChange, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := r.git.input(idLines(commits)).run(rawDiff("diff-tree", "--root", "--stdin")...)
+	// diff-tree would load the whole index first, and has no use for it.
+	git := r.git.with("GIT_INDEX_FILE=" + filepath.Join(r.LocalDir(), "no-index"))
+	out, err := git.input(idLines(commits)).run(rawDiff("diff-tree", "--root", "--stdin")...)
 	if err != nil {
 		return nil, err
 	}

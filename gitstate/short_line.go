@@ -11,7 +11,7 @@ import (
 
 const (
 	// longestLine bounds the time that is lost on a branch that turns out to be longer.
-	longestLine = 8
+	longestLine = 12
 	// nearby is how many commits a remote's copy of the base may lag behind.
 	nearby = 3
 )
@@ -27,44 +27,45 @@ func (r *Repo) shortLine(include, exclude []ID) ([]Commit, bool) {
 	if config, err := r.Config(); err != nil || len(config.Subsections("remote", "promisor")) > 0 {
 		return nil, false
 	}
-	base := r.newestInLine(exclude)
+	revs := firstParents(nil, include[0], longestLine)
+	for _, commit := range exclude {
+		revs = firstParents(revs, commit, nearby)
+	}
+	found, err := r.Stat(revs...)
+	if err != nil {
+		return nil, false
+	}
+	ids := make([]ID, len(found))
+	for i, object := range found {
+		ids[i] = object.ID
+	}
+	// The line ends at the first excluded commit, which must have the others just beneath it.
+	length := slices.IndexFunc(ids[:longestLine+1], func(id ID) bool { return slices.Contains(exclude, id) })
+	if length < 0 {
+		return nil, false
+	}
+	beneath := ids[longestLine+1+slices.Index(exclude, ids[length])*(nearby+1):][:nearby+1]
+	if slices.ContainsFunc(exclude, func(id ID) bool { return !slices.Contains(beneath, id) }) {
+		return nil, false
+	}
+	objects, err := r.Read(Strings(ids[:length])...)
 	var line []Commit
-	for id := include[0]; id != base; id = line[len(line)-1].Parents[0] {
-		if base == "" || len(line) == longestLine || slices.Contains(exclude, id) {
-			return nil, false
-		}
-		object, err := r.require(id, "commit")
+	for _, object := range slices.Backward(objects) {
 		commit, plain := parsePlainCommit(object)
-		if err != nil || !plain {
+		if !plain {
 			return nil, false
 		}
 		line = append(line, commit)
 	}
-	slices.Reverse(line)
-	return line, true
+	return line, err == nil
 }
 
-// newestInLine returns the commit that has all the others just beneath it, or "".
-func (r *Repo) newestInLine(commits []ID) ID {
-	if len(commits) == 1 {
-		return commits[0]
+// firstParents appends the revisions of a commit and of n commits beneath it.
+func firstParents(revs []string, commit ID, n int) []string {
+	for back := range n + 1 {
+		revs = append(revs, fmt.Sprintf("%s~%d", commit, back))
 	}
-	var revs []string
-	for _, commit := range commits {
-		for back := 1; back <= nearby; back++ {
-			revs = append(revs, fmt.Sprintf("%s~%d", commit, back))
-		}
-	}
-	beneath, err := r.Stat(revs...)
-	for i, commit := range commits {
-		others := slices.DeleteFunc(slices.Clone(commits), func(other ID) bool {
-			return other == commit || slices.ContainsFunc(beneath[i*nearby:][:nearby], func(o Object) bool { return o.ID == other })
-		})
-		if err == nil && len(others) == 0 {
-			return commit
-		}
-	}
-	return ""
+	return revs
 }
 
 // parsePlainCommit reads a commit as rev-list shows it, if it has one parent and

@@ -38,6 +38,7 @@ func core(b *bench) {
 
 		ours, peer := b.commitCost(r, r.edit)
 		b.ratio("added to `git commit`", s, ours, peer, s.pick(0.5, 0.15), 0)
+		b.aside("the same with an empty hook", s, b.added(r, r.edit, "empty")[0])
 
 		r.edit()
 		reads := b.race(r.just("git-tenon", "hook", "pre-commit"), r.just("git-tenon", "status"), r.just("git-tenon", "check"))
@@ -49,6 +50,11 @@ func core(b *bench) {
 		moves := b.race(afterWork(r, "check"), afterWork(r, "advance"))
 		b.ratio("`advance`", s, moves[1].median, figure{"`check`", moves[0].median}, 2, 15*time.Millisecond)
 
+		// By now the branch is too long for the hook to read it without git rev-list.
+		r.enterFirstStep()
+		ours, peer = b.commitCost(r, r.edit)
+		b.ratio("added to `git commit` on a long branch", s, ours, peer, s.pick(0.5, 0.15), 0)
+
 		if s == large {
 			peak := max(reads[0].peak, reads[1].peak, reads[2].peak, moves[1].peak)
 			b.memory("peak memory of these, or of a git that they start", s, peak, 40)
@@ -59,13 +65,17 @@ func core(b *bench) {
 // afterWork runs a command in the first step, in a visit that has made a commit.
 func afterWork(r *repo, command string) candidate {
 	return func() *exec.Cmd {
-		var status struct{ Step struct{ ID string } }
-		check(json.Unmarshal([]byte(r.tenon("status", "--json")), &status))
-		if status.Step.ID == "read" {
-			r.tenon("transition", "back")
-		}
+		r.enterFirstStep()
 		r.edit()
 		r.git("commit", "--quiet", "--message", "Work")
 		return r.command("git-tenon", command)
+	}
+}
+
+func (r *repo) enterFirstStep() {
+	var status struct{ Step struct{ ID string } }
+	check(json.Unmarshal([]byte(r.tenon("status", "--json")), &status))
+	if status.Step.ID == "read" {
+		r.tenon("transition", "back")
 	}
 }

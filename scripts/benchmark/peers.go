@@ -31,6 +31,8 @@ func (b *bench) withPeers(s size, workflow string) *repo {
 		}
 		check(os.Rename(hooks, hooks+"-"+tool))
 	}
+	check(os.Mkdir(hooks+"-empty", 0o755))
+	check(os.WriteFile(filepath.Join(hooks+"-empty", "pre-commit"), []byte("#!/bin/sh\n"), 0o755))
 	r.useHooks("git-tenon")
 	r.git("switch", "--quiet", "--create", "work")
 	r.tenon("init", "work", "--workflow", "bench")
@@ -43,26 +45,34 @@ func (r *repo) useHooks(tool string) {
 	check(os.Symlink("hooks-"+tool, hooks))
 }
 
-// commitCost returns what our hooks, and the faster peer's, add to a commit that
-// has none. Each round starts from the same commit; stage makes its content.
-func (b *bench) commitCost(r *repo, stage func()) (ours time.Duration, peer figure) {
+// added returns what each tool's hooks add to a commit that has none. Each round
+// starts from the same commit; stage makes its content.
+func (b *bench) added(r *repo, stage func(), tools ...string) (costs []time.Duration) {
 	start := r.git("rev-parse", "HEAD")
-	commit := func(tool string) candidate {
-		return func() *exec.Cmd {
+	var commits []candidate
+	for _, tool := range append([]string{"none"}, tools...) {
+		commits = append(commits, func() *exec.Cmd {
 			r.useHooks(tool)
 			r.git("update-ref", "HEAD", start)
 			stage()
 			return r.command("git", "commit", "--quiet", "--message", "Work")
-		}
+		})
 	}
-	results := b.race(commit("none"), commit("git-tenon"), commit("lefthook"), commit("prek"))
+	results := b.race(commits...)
 	r.useHooks("git-tenon")
+	for _, with := range results[1:] {
+		costs = append(costs, with.median-results[0].median)
+	}
+	return costs
+}
 
-	added := func(i int) time.Duration { return results[i].median - results[0].median }
-	faster, slower := figure{"lefthook", added(2)}, figure{"prek", added(3)}
+// commitCost returns what our hooks, and the faster peer's, add to a commit.
+func (b *bench) commitCost(r *repo, stage func()) (ours time.Duration, peer figure) {
+	costs := b.added(r, stage, "git-tenon", "lefthook", "prek")
+	faster, slower := figure{"lefthook", costs[1]}, figure{"prek", costs[2]}
 	if slower.time < faster.time {
 		faster, slower = slower, faster
 	}
 	faster.name = fmt.Sprintf("%s %s, %s", slower.name, millis(slower.time), faster.name)
-	return added(1), faster
+	return costs[0], faster
 }

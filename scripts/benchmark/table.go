@@ -35,6 +35,11 @@ func (t *table) ratio(scenario string, s size, ours time.Duration, reference fig
 		reference.name+" "+millis(reference.time), fmt.Sprintf("%.2fx", float64(ours)/float64(reference.time)), target)
 }
 
+// aside adds a row that has no target.
+func (t *table) aside(scenario string, s size, took time.Duration) {
+	t.rows = append(t.rows, fmt.Sprintf("| %s | %s | %s | | | | |", scenario, s.name, millis(took)))
+}
+
 // memory adds a row that is met when the peak stays under limit megabytes.
 func (t *table) memory(scenario string, s size, peak int64, limit float64) {
 	used := float64(peak) / 1e6
