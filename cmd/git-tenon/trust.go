@@ -45,19 +45,21 @@ func trustCommand() command {
 func giveTrust(c *call, e *engine.Engine, known engine.KnownCommands, yes bool) error {
 	waiting := len(slices.DeleteFunc(slices.Clone(known.Commands), func(k engine.KnownCommand) bool { return !k.Waits() }))
 	count := text.Count(waiting, "command")
-	if !c.json {
+	// Nobody should agree to a list that went to a file.
+	asks := !c.json && !yes && waiting > 0 && c.attended() && c.out.terminal
+	if asks {
 		showCommands(c, known)
-		// Nobody should agree to a list that went to a file.
-		if !yes && waiting > 0 && c.attended() && c.out.terminal {
-			yes = c.agrees("Trust " + count + " in this clone?")
-		}
+		yes = c.agrees("Trust " + count + " in this clone?")
 	}
 	if yes {
 		if err := e.Trust(known.Commands); err != nil {
 			return err
 		}
 	}
-	return report(c, known, func(c *call, _ engine.KnownCommands) {
+	return report(c, known, func(c *call, known engine.KnownCommands) {
+		if !asks {
+			showCommands(c, known)
+		}
 		switch {
 		case waiting == 0:
 			c.out.line("No command waits for your trust.")
