@@ -1,20 +1,15 @@
 package engine
 
 import (
-	"path/filepath"
-
 	"git-tenon/engine/brief"
 	"git-tenon/engine/command"
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 )
 
 // Briefs returns the places in which this clone looks for its Brief.
 func (e *Engine) Briefs() brief.Places {
-	places := brief.Places{Override: e.repo.LocalDir(), Project: e.repo.WorkTree}
-	if home := userConfigHome(); filepath.IsAbs(home) {
-		places.Global = filepath.Join(home, "tenon")
-	}
-	return places
+	return brief.Places{Override: e.repo.LocalDir(), Project: e.repo.WorkTree, Global: disk.ConfigDir()}
 }
 
 // RenderedBrief is the prompt that an agent would get now.

@@ -12,8 +12,8 @@ import (
 	"git-tenon/gitstate"
 )
 
-// Finding is the result of one check of the set-up.
-type Finding struct {
+// SetupCheck is the result of one check of the set-up.
+type SetupCheck struct {
 	Name   string `json:"name"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
@@ -21,8 +21,8 @@ type Finding struct {
 }
 
 // Diagnose checks what commands and hooks rely on.
-func (e *Engine) Diagnose() []Finding {
-	var found []Finding
+func (e *Engine) Diagnose() []SetupCheck {
+	var results []SetupCheck
 	for _, check := range []struct {
 		name string
 		run  func() (string, error)
@@ -37,13 +37,13 @@ func (e *Engine) Diagnose() []Finding {
 		{"changes", e.diagnoseChanges},
 	} {
 		detail, err := check.run()
-		finding := Finding{Name: check.name, OK: err == nil, Detail: detail}
+		result := SetupCheck{Name: check.name, OK: err == nil, Detail: detail}
 		if err != nil {
-			finding.Detail, finding.Hint = Explain(err).Message, Explain(err).Hint
+			result.Detail, result.Hint = Explain(err).Message, Explain(err).Hint
 		}
-		found = append(found, finding)
+		results = append(results, result)
 	}
-	return found
+	return results
 }
 
 func (e *Engine) diagnoseWorkflows() (string, error) {

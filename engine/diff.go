@@ -17,11 +17,7 @@ type Patch struct {
 
 // Diff returns the Change's own work: all of it, or that of each visit of one step.
 func (e *Engine) Diff(name, step string) (Patch, error) {
-	c, err := e.find(name)
-	if err != nil {
-		return Patch{}, err
-	}
-	s, err := e.examine(c)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return Patch{}, err
 	}
@@ -32,8 +28,8 @@ func (e *Engine) Diff(name, step string) (Patch, error) {
 		}
 		return e.patch(files, outputs(files, delta.Label{}))
 	}
-	if c.Plan.Step(step) == nil {
-		return Patch{}, unknownStep(c, step)
+	if s.Plan.Step(step) == nil {
+		return Patch{}, unknownStep(s.Change, step)
 	}
 	records, err := s.records()
 	if err != nil {

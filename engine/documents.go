@@ -97,15 +97,11 @@ func inputPaths(inputs []Input) []string {
 
 // DocumentStatus lists the inputs, every visit's files and the required outputs.
 func (e *Engine) DocumentStatus(name string) (*Documents, error) {
-	c, err := e.find(name)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.examine(c)
-	if err != nil {
-		return nil, err
-	}
-	report := &Documents{Change: c.Name, Outputs: []Output{}, Required: []Required{}, Lost: []string{}}
+	report := &Documents{Change: s.Name, Outputs: []Output{}, Required: []Required{}, Lost: []string{}}
 	if report.Inputs, err = s.inputs(); err != nil {
 		return nil, err
 	}
@@ -115,9 +111,9 @@ func (e *Engine) DocumentStatus(name string) (*Documents, error) {
 	for _, record := range records {
 		report.Outputs = append(report.Outputs, outputsOf(record)...)
 	}
-	if c.IsActive() && f.err == nil {
+	if s.IsActive() && f.err == nil {
 		report.Lost = rawPaths(records[len(records)-1].Lost)
-		for _, wanted := range pattern.NewSet(requiredOutputs(c.CurrentStep()), c.Name) {
+		for _, wanted := range pattern.NewSet(requiredOutputs(s.CurrentStep()), s.Name) {
 			wrote, err := s.Wrote(wanted)
 			f.add(nil, err)
 			report.Required = append(report.Required, Required{Path: wanted.String(), Satisfied: wrote})

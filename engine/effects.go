@@ -1,12 +1,8 @@
 package engine
 
 import (
-	"fmt"
-	"strings"
-
 	"git-tenon/engine/fault"
 	"git-tenon/engine/store"
-	"git-tenon/engine/text"
 )
 
 // An effect happens outside the Change's state, after the event that causes it
@@ -50,43 +46,4 @@ func (e *Engine) runAutomations(c *store.Change, left string) ([]string, error) 
 		told = append(told, "no automation runs until this is mended: "+oneLine(err.Error()))
 	}
 	return told, nil
-}
-
-// isNews is true the first time that it sees an error, which one command may meet
-// several times and work around.
-func (e *Engine) isNews(err error) bool {
-	_, seen := e.toldOf.LoadOrStore(err.Error(), true)
-	return !seen
-}
-
-// inWorktree returns an Engine for another working tree of the repository.
-func (e *Engine) inWorktree(dir string) (*Engine, error) {
-	repo, err := e.repo.OpenWorktree(dir)
-	if err != nil {
-		return nil, err
-	}
-	return newEngine(e.ctx, repo, e.opts), nil
-}
-
-type notices []string
-
-func (n *notices) add(told []string, err error) {
-	*n = append(*n, told...)
-	if err == nil {
-		return
-	}
-	explained := Explain(err)
-	*n = append(*n, oneLine(explained.Message+"\n"+explained.Hint))
-}
-
-// oneLine joins a message's lines, as a notice has only one.
-func oneLine(message string) string {
-	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' }), "; ")
-}
-
-// tell prints notices for which the caller's answer has no place.
-func (e *Engine) tell(told ...string) {
-	for _, notice := range told {
-		fmt.Fprintf(e.opts.Messages, "git tenon: %s\n", text.Line(oneLine(notice)))
-	}
 }

@@ -1,13 +1,16 @@
 // Package engine owns the use cases: starting a Change, judging it, moving it on
 // and reporting on it. Commands, hooks and the dashboard all call the same
-// functions here. It may import its own sub-packages and gitstate.
+// functions here. It may import its own sub-packages, templates and gitstate.
 package engine
 
 import (
 	"context"
 	"io"
+	"io/fs"
 	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
@@ -80,4 +83,31 @@ func (e *Engine) requireWorkTree() error {
 		return nil
 	}
 	return fault.New("no-work-tree", "this command needs a working tree").WithHint("run it in a checkout of the repository")
+}
+
+// inWorktree returns an Engine for another working tree of the repository.
+func (e *Engine) inWorktree(dir string) (*Engine, error) {
+	repo, err := e.repo.OpenWorktree(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newEngine(e.ctx, repo, e.opts), nil
+}
+
+// workFiles returns the working tree, out of which no link leads, or nil if there is none.
+func (e *Engine) workFiles() (fs.FS, error) {
+	if e.repo.WorkTree == "" {
+		return nil, nil
+	}
+	root, err := e.workRoot()
+	if err != nil {
+		return nil, err
+	}
+	return root.FS(), nil
+}
+
+// interruptible returns a context that ends when we are told to stop. Commands have
+// their own process group, so only we can pass that on.
+func (e *Engine) interruptible() (context.Context, func()) {
+	return signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

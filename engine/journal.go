@@ -81,7 +81,7 @@ func (e *Engine) refreshFolder(c *store.Change, asked bool) (done journal.Refres
 	if !c.Journal.IsOpen() || e.repo.WorkTree == "" {
 		return done, nil
 	}
-	unlock, err := journal.Lock(e.repo, folderLock)
+	unlock, err := e.repo.LockNamed(folderLock)
 	if err != nil {
 		return done, err
 	}
@@ -127,7 +127,7 @@ func (e *Engine) recordFailedGate(c *store.Change, edge workflow.Transition, ver
 	}
 	entry, visit := journal.Entry{Type: edge.Event}, c.Visit.ID
 	for _, blocker := range verdict.Blockers[:min(len(verdict.Blockers), 10)] {
-		entry.Items = append(entry.Items, text.Cut(blocker.Code+": "+firstLineOf(blocker.Message), 200))
+		entry.Items = append(entry.Items, text.Cut(blocker.Code+": "+text.FirstLine(blocker.Message), 200))
 	}
 	_, _, err := e.writeJournal(c, func(d *journal.Draft, c *store.Change) (*journal.Entry, string, error) {
 		return d.Add(journal.FailedGate, entry), "Fail " + journal.GateID(c.CurrentStep()), c.RequireVisit(visit)

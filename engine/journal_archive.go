@@ -96,7 +96,7 @@ func (e *Engine) writeArchive(c *store.Change, commit string, w *journal.Worktre
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := journal.Lock(e.repo, folderLock)
+	unlock, err := e.repo.LockNamed(folderLock)
 	if err != nil {
 		return nil, err
 	}

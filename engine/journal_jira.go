@@ -2,10 +2,10 @@ package engine
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"git-tenon/engine/change"
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/jira"
 	"git-tenon/engine/journal"
@@ -14,7 +14,7 @@ import (
 )
 
 func openJira() (*jira.Client, error) {
-	return jira.Open(filepath.Join(userConfigHome(), "tenon"), os.Getenv)
+	return jira.Open(disk.ConfigDir(), os.Getenv)
 }
 
 // JiraSynced reports what went to Jira.
@@ -91,7 +91,7 @@ func (e *Engine) syncJiraIfWanted(c *store.Change, trigger string) []string {
 func (e *Engine) syncJira(c *store.Change, client *jira.Client, trigger string) (synced *JiraSynced, homeless int, err error) {
 	synced = &JiraSynced{Change: c.Name, Failures: []*fault.Error{}}
 	// A lock of its own, so that a slow site holds up nothing else.
-	unlock, err := journal.Lock(e.repo, "jira")
+	unlock, err := e.repo.LockNamed("jira")
 	if err != nil {
 		return synced, 0, err
 	}

@@ -3,7 +3,6 @@ package engine
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"git-tenon/engine/guard"
 	"git-tenon/engine/journal"
@@ -43,9 +42,4 @@ func (s *subject) investigationBlocker(edges []workflow.Transition) (*Blocker, e
 	}
 	return guard.Block("investigation", "a %s bug needs its investigation, and that names no root cause yet", s.Journal.Severity).
 		WithHint("write it under the heading %q in %s", rootCauseHeading, path.Join(journal.Dir(s.State), journal.InvestigationFile)), nil
-}
-
-func firstLineOf(s string) string {
-	line, _, _ := strings.Cut(s, "\n")
-	return line
 }

@@ -65,11 +65,7 @@ func inQueueOrder(rows []store.Row) []store.Row {
 
 // QueueStatus reports on one Change, queued or not.
 func (e *Engine) QueueStatus(name string) (*QueueStatus, error) {
-	c, err := e.find(name)
-	if err != nil {
-		return nil, err
-	}
-	s, err := e.examine(c)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func (e *Engine) Resume(name string) (*Resumed, error) {
 	}
 	var unmet []string
 	for _, blocker := range status.Blockers {
-		unmet = append(unmet, firstLineOf(blocker.Message))
+		unmet = append(unmet, text.FirstLine(blocker.Message))
 	}
 	next := status.Next
 	if c.IsActive() && status.Branch != e.repo.Branch {

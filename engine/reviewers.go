@@ -83,9 +83,9 @@ func (e *Engine) ReportReview(opts ReviewerOptions) (*Reported, error) {
 // shellHost names the agent host whose shell this is. One host can start
 // another, and then the reviewer's own is meant.
 func shellHost(reviewer workflow.Reviewer) (host string) {
-	for _, known := range [][2]string{{"CLAUDE_CODE_CHILD_SESSION", "claude"}, {"CODEX_THREAD_ID", "codex"}, {"CURSOR_AGENT", "cursor"}, {"GEMINI_CLI", "gemini"}} {
-		if os.Getenv(known[0]) != "" && (host == "" || change.HostFits(reviewer, known[1])) {
-			host = known[1]
+	for _, shell := range agentShells() {
+		if os.Getenv(shell.variable) != "" && (host == "" || change.HostFits(reviewer, shell.host)) {
+			host = shell.host
 		}
 	}
 	return host

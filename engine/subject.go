@@ -206,3 +206,12 @@ func (e *Engine) examineActive(name string) (*subject, error) {
 	}
 	return e.examine(c)
 }
+
+// examineNamed is [Engine.examineActive] for a Change that may have ended.
+func (e *Engine) examineNamed(name string) (*subject, error) {
+	c, err := e.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return e.examine(c)
+}

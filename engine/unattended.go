@@ -30,28 +30,24 @@ type Assignment struct {
 
 // Assignment looks at a Change for a runner.
 func (e *Engine) Assignment(name string) (*Assignment, error) {
-	c, err := e.find(name)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.examine(c)
-	if err != nil {
-		return nil, err
-	}
-	a := &Assignment{Change: c, LocalBranch: s.branch}
+	a := &Assignment{Change: s.Change, LocalBranch: s.branch}
 	if !s.gone {
 		a.Head = s.source.Tip
 	}
-	if !c.IsActive() {
+	if !s.IsActive() {
 		return a, nil
 	}
 	if a.Awaited, err = s.awaited(); err != nil {
 		return nil, err
 	}
-	if a.Approved, err = s.approvedEvent(); err != nil || a.Approved != "" || len(c.Visit.Approvals) == 0 {
+	if a.Approved, err = s.approvedEvent(); err != nil || a.Approved != "" || len(s.Visit.Approvals) == 0 {
 		return a, err
 	}
-	have, err := e.hasCommit(c.Seen.Tip)
+	have, err := e.hasCommit(s.Seen.Tip)
 	a.Unfetched = !have
 	return a, err
 }

@@ -10,7 +10,7 @@ import (
 // Diagnosis is what doctor found.
 type Diagnosis struct {
 	OK     bool             `json:"ok"`
-	Checks []engine.Finding `json:"checks"`
+	Checks []engine.SetupCheck `json:"checks"`
 }
 
 // Exit fails a diagnosis that found something wrong.
@@ -29,7 +29,7 @@ func Doctor(e *engine.Engine) (Diagnosis, error) {
 	}
 	diagnosis := Diagnosis{OK: true, Checks: e.Diagnose()}
 	for _, hook := range report.Hooks {
-		diagnosis.Checks = append(diagnosis.Checks, engine.Finding{Name: hook.Name, OK: hook.OK(), Detail: cmp.Or(hook.Detail, string(hook.State)), Hint: hook.Hint})
+		diagnosis.Checks = append(diagnosis.Checks, engine.SetupCheck{Name: hook.Name, OK: hook.OK(), Detail: cmp.Or(hook.Detail, string(hook.State)), Hint: hook.Hint})
 	}
 	for _, check := range diagnosis.Checks {
 		diagnosis.OK = diagnosis.OK && check.OK

@@ -40,7 +40,7 @@ func glossaries() []glossary {
 	}}, {"Files", []definition{
 		{".pipeline/workflows/", "The project's Workflows."},
 		{".tenon/", "Its policy and automations (config.yaml), command rules (rules.yaml) and test catalog (tests/)."},
-		{"$XDG_CONFIG_HOME/tenon/", "Your own Workflows, rules and Brief."},
+		{"$XDG_CONFIG_HOME/tenon/", "Your own Workflows, rules, Brief and Jira settings."},
 		{"refs/tenon/, refs/notes/tenon", "The Changes, and the notes on their commits."},
 		{".git/tenon/", "What belongs to this clone alone: caches, trusted commands and logs."},
 	}}}

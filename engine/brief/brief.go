@@ -1,6 +1,6 @@
 // Package brief owns WORKFLOW.md: the runner's settings, the agent's prompt
 // template, and which of the three possible files applies. It knows nothing of
-// git or Changes, starts no command, and imports only fault, text and yamlfile of ours.
+// git or Changes, starts no command, and imports only disk, fault, text and yamlfile of ours.
 package brief
 
 import (
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
 )
 
@@ -37,7 +38,7 @@ func Load(path string) (*Brief, error) {
 // problems at once, as a fault that wraps a [*yamlfile.Error].
 func Parse(path string, data []byte) (*Brief, error) {
 	b := &Brief{Path: path, Config: defaults()}
-	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
+	source := text.PlainMarkdown(string(data))
 	if strings.ContainsRune(source, 0) {
 		return nil, invalid(b.problem(1, "the file has NUL bytes; save it as UTF-8 text"))
 	}

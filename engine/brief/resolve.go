@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/yamlfile"
 )
@@ -91,16 +92,7 @@ func (p Places) store(data []byte) error {
 	if err := os.MkdirAll(p.Override, 0o777); err != nil {
 		return err
 	}
-	temporary, err := os.CreateTemp(p.Override, FileName+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), filepath.Join(p.Override, FileName))
+	return disk.Replace(filepath.Join(p.Override, FileName), data, 0o600)
 }
 
 // Remove deletes the override, and reports whether there was one.

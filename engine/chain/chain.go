@@ -1,6 +1,6 @@
 // Package chain owns Chains, which are ordered lists of skills, commands and other
 // Chains, and the skills that they name: finding, checking, running and exporting them.
-// It may import command, fault, text, yamledit and yamlfile.
+// It may import command, disk, fault, text, yamledit and yamlfile.
 package chain
 
 import (

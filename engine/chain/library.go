@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
@@ -72,7 +72,7 @@ func (f folder) read(name string) (shown string, data []byte, err error) {
 
 // absent covers a file in a folder's place, and a name that this system cannot hold.
 func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrInvalid)
+	return disk.Absent(err) || errors.Is(err, fs.ErrInvalid)
 }
 
 // names lists, sorted and once each, the valid names that nameOf makes of the folders' entries.

@@ -3,6 +3,7 @@ package chain
 import (
 	"strings"
 
+	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
 )
 
@@ -49,7 +50,7 @@ func (l Library) findSkill(id string) (*Skill, error) {
 		if err != nil {
 			return nil, err
 		}
-		content := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+		content := text.Plain(string(data))
 		// An exported Chain is no skill: a step that ran it would start the Chain again.
 		if file != "" && !strings.Contains(content, markerStart) {
 			return &Skill{ID: id, Description: describe(content), File: file, Text: content, digest: digest(content)}, nil

@@ -1,6 +1,6 @@
 // Package command owns the rules and the trust that decide whether a user's command
 // may run, and is the only place that starts one: a [Gate] turns a [Command] into a
-// [Permit], and only a Permit runs. It may import fault, text and yamlfile.
+// [Permit], and only a Permit runs. It may import disk, fault, text and yamlfile.
 package command
 
 import (
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/text"
 )
 
@@ -49,7 +50,7 @@ func (c Command) Mentions(word string, files fs.FS) bool {
 		name = path.Join(c.Dir, name)
 		info, err := fs.Stat(files, name)
 		if err != nil {
-			return fs.ValidPath(name) && unlessAbsent(err) != nil
+			return fs.ValidPath(name) && disk.UnlessMissing(err) != nil
 		} else if !info.Mode().IsRegular() || info.Size() > largestScript {
 			return false
 		}
@@ -92,10 +93,10 @@ func (c Command) Describe() string {
 	return out.String()
 }
 
-// Brief names the command within a sentence.
-func (c Command) Brief() string { return brief(c.Script) }
+// Quoted names the command within a sentence.
+func (c Command) Quoted() string { return quoted(c.Script) }
 
-// brief names a script within a sentence.
-func brief(script string) string {
+// quoted names a script within a sentence.
+func quoted(script string) string {
 	return "`" + text.Line(text.Cut(strings.TrimSpace(script), 120)) + "`"
 }

@@ -41,7 +41,7 @@ type Gate struct {
 // Judge says what Admit would do, without asking or writing anything.
 func (g *Gate) Judge(c Command) (Verdict, error) {
 	if !filepath.IsLocal(filepath.FromSlash(path.Clean(c.Dir))) {
-		return Verdict{}, fault.New("invalid-command", "the folder %s of %s is outside the repository", text.Path(c.Dir), brief(c.Script))
+		return Verdict{}, fault.New("invalid-command", "the folder %s of %s is outside the repository", text.Path(c.Dir), quoted(c.Script))
 	}
 	trust, err := g.trust(c)
 	// Only a deny overrules trust, so without one the command need not be parsed.
@@ -99,8 +99,8 @@ func (g *Gate) Admit(ctx context.Context, c Command) (*Permit, error) {
 }
 
 func (g *Gate) hold(c Command, verdict Verdict) error {
-	held := fault.New(CodeHeld, "%s is held until a person trusts it", c.Brief()).WithHint(TrustHint).WithExit(fault.Blocked)
-	if verdict.Reason != noRule+c.Brief() { // which would only repeat the command
+	held := fault.New(CodeHeld, "%s is held until a person trusts it", c.Quoted()).WithHint(TrustHint).WithExit(fault.Blocked)
+	if verdict.Reason != noRule+c.Quoted() { // which would only repeat the command
 		held.Message += ": " + verdict.Reason
 	}
 	if err := g.Store.held.put(c); err != nil {
@@ -121,7 +121,7 @@ func (g *Gate) ask(ctx context.Context, c Command, verdict Verdict) error {
 	case answer == RunOnce:
 		return g.Store.Release(c)
 	default:
-		return fault.New(CodeDeclined, "you chose not to run %s", brief(c.Script)).
+		return fault.New(CodeDeclined, "you chose not to run %s", quoted(c.Script)).
 			WithHint(TrustHint).WithExit(fault.Blocked)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"git-tenon/engine/disk"
 )
 
 // keepPasses is how long a pass is sure to be remembered.
@@ -32,11 +34,11 @@ func (p Passes) path(key string) string { return filepath.Join(string(p), key) }
 // written only in part is no pass.
 func (p Passes) Recall(key string, detail any) (bool, error) {
 	data, err := os.ReadFile(p.path(key))
-	return err == nil && json.Unmarshal(data, detail) == nil, unlessAbsent(err)
+	return err == nil && json.Unmarshal(data, detail) == nil, disk.UnlessMissing(err)
 }
 
 // Forget drops a pass, if there is one.
-func (p Passes) Forget(key string) error { return unlessAbsent(os.Remove(p.path(key))) }
+func (p Passes) Forget(key string) error { return disk.UnlessMissing(os.Remove(p.path(key))) }
 
 // Remember keeps a pass with its detail. About one call in 256 also clears out the old ones.
 func (p Passes) Remember(key string, detail any) error {

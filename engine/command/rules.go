@@ -62,7 +62,7 @@ func (rules Rules) judge(call Call) Verdict {
 	}
 	by := func(i int, decision Decision, verb string) Verdict {
 		rule := rules[i]
-		return Verdict{decision, rule.Name, fmt.Sprintf("rule %q (%s) %s %s", rule.Name, text.Line(rule.Source), verb, call.brief())}
+		return Verdict{decision, rule.Name, fmt.Sprintf("rule %q (%s) %s %s", rule.Name, text.Line(rule.Source), verb, call.quoted())}
 	}
 	if i := find(Deny, Rule.catches); i >= 0 {
 		return by(i, Deny, "denies")
@@ -75,7 +75,7 @@ func (rules Rules) judge(call Call) Verdict {
 	}
 	allowed := find(Allow, Rule.begins)
 	if allowed < 0 {
-		return Verdict{Decision: Ask, Reason: noRule + call.brief()}
+		return Verdict{Decision: Ask, Reason: noRule + call.quoted()}
 	}
 	if i := max(find(Deny, Rule.mightCatch), find(Ask, Rule.mightCatch)); i >= 0 {
 		return by(i, Ask, "may apply to")

@@ -82,7 +82,7 @@ func TestLoadRules(t *testing.T) {
 		".tenon/rules.yaml": {Data: []byte("# none yet\n")},
 		".tenon/rules.yml":  {Data: []byte("rules:\n- {name: mine, decision: allow, match: make}\n- {name: gen, decision: deny, match: go generate}\n")},
 	}
-	rules, warnings, err := LoadRules(home, project)
+	rules, warnings, err := LoadRules(filepath.Join(home, "tenon"), project)
 	check(t, err)
 	for script, want := range map[string]Decision{"go test": Allow, "make": Ask, "go generate": Deny} {
 		if got := rules.Judge(script).Decision; got != want {
@@ -93,7 +93,7 @@ func TestLoadRules(t *testing.T) {
 		t.Errorf("warnings: %q", warnings)
 	}
 	t.Chdir(home)
-	if rules, _, _ := LoadRules(".", nil); len(rules) > 0 {
+	if rules, _, _ := LoadRules("tenon", nil); len(rules) > 0 {
 		t.Errorf("a relative config folder gave %v", rules)
 	}
 }

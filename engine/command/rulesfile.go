@@ -21,15 +21,15 @@ type rulesFile struct {
 	} `yaml:"rules"`
 }
 
-// LoadRules reads tenon/rules.yaml under the user's configHome, which may be "", and
+// LoadRules reads rules.yaml in the user's configDir, which may be "", and
 // .tenon/rules.yaml in project, which may be nil. The project's allow rules are left
 // out, each with a warning for the user.
-func LoadRules(configHome string, project fs.FS) (rules Rules, warnings []string, err error) {
+func LoadRules(configDir string, project fs.FS) (rules Rules, warnings []string, err error) {
 	// Both spellings are read, so that neither can hide a deny in the other.
 	for _, name := range []string{"rules.yaml", "rules.yml"} {
 		// A relative folder would be looked up in the repository, and let that allow.
-		if filepath.IsAbs(configHome) {
-			file := filepath.Join(configHome, "tenon", name)
+		if filepath.IsAbs(configDir) {
+			file := filepath.Join(configDir, name)
 			own, err := readRules(file, yamlfile.ReadFile)
 			if err != nil {
 				return nil, nil, err

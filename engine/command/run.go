@@ -191,7 +191,7 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 		if _, missing := os.Stat(filepath.Clean(cmd.Dir)); missing != nil {
 			err = missing // exec blames the shell for a missing folder
 		}
-		return nil, fault.New("command-not-started", "cannot start %s: %w", brief(p.command.Script), err)
+		return nil, fault.New("command-not-started", "cannot start %s: %w", quoted(p.command.Script), err)
 	}
 	return running, nil
 }

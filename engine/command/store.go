@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"git-tenon/engine/disk"
 )
 
 // Store keeps a clone's trusted and held commands. Each is a file of its own, named by
@@ -48,7 +50,7 @@ func (s shelf) path(c Command) string { return filepath.Join(string(s), c.ID()+"
 
 func (s shelf) has(c Command) (bool, error) {
 	_, err := os.Stat(s.path(c))
-	return err == nil, unlessAbsent(err)
+	return err == nil, disk.UnlessMissing(err)
 }
 
 func (s shelf) put(c Command) error {
@@ -59,23 +61,12 @@ func (s shelf) put(c Command) error {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(string(s), "*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(data, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), s.path(c))
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return disk.Replace(s.path(c), append(data, '\n'), 0o600)
 }
 
 func (s shelf) remove(commands []Command) error {
 	for _, c := range commands {
-		if err := unlessAbsent(os.Remove(s.path(c))); err != nil {
+		if err := disk.UnlessMissing(os.Remove(s.path(c))); err != nil {
 			return err
 		}
 	}
@@ -84,7 +75,7 @@ func (s shelf) remove(commands []Command) error {
 
 func (s shelf) list() ([]Command, error) {
 	entries, err := os.ReadDir(string(s))
-	if unlessAbsent(err) != nil {
+	if disk.UnlessMissing(err) != nil {
 		return nil, err
 	}
 	commands := []Command{}
@@ -107,11 +98,4 @@ func (s shelf) list() ([]Command, error) {
 		commands = append(commands, c)
 	}
 	return commands, nil
-}
-
-func unlessAbsent(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

@@ -37,7 +37,7 @@ func (c Call) Program() string {
 }
 
 // brief names the call within a sentence.
-func (c Call) brief() string { return brief(strings.ReplaceAll(join(c.Words), unknown, "…")) }
+func (c Call) quoted() string { return quoted(strings.ReplaceAll(join(c.Words), unknown, "…")) }
 
 // Calls returns every simple command that script could run, wherever it stands. A
 // wrapper such as sudo or sh -c is followed by what it wraps. A call may come twice.

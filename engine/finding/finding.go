@@ -47,7 +47,7 @@ func Read(r io.Reader) ([]Finding, error) {
 	if len(data) > MaxSize {
 		return nil, fault.New("too-large", "the findings are longer than the limit of 1 MiB").WithHint("report the gravest ones")
 	}
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) == 0 {
+	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(text.BOM))); len(data) == 0 {
 		return nil, ErrEmpty()
 	}
 	var report struct {

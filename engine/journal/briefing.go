@@ -40,7 +40,7 @@ type briefer struct {
 const longestLine = 700
 
 func (b *briefer) say(label, value string) string {
-	if value = shorten(text.Line(oneLine(strings.TrimSpace(value))), longestLine); value != "" {
+	if value = text.CutBytes(text.Line(oneLine(strings.TrimSpace(value))), longestLine); value != "" {
 		b.lines = append(b.lines, briefingLine{label, value})
 	}
 	return value
@@ -102,20 +102,12 @@ func (b *briefer) fit() string {
 	for limit := longestLine; ; limit = limit * 9 / 10 {
 		var out strings.Builder
 		for _, line := range b.lines {
-			fmt.Fprintf(&out, "%-9s %s\n", line.label+":", shorten(line.value, limit))
+			fmt.Fprintf(&out, "%-9s %s\n", line.label+":", text.CutBytes(line.value, limit))
 		}
 		if out.Len() <= MaxBriefing {
 			return out.String()
 		}
 	}
-}
-
-// shorten counts bytes, where text.Cut counts characters.
-func shorten(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	return strings.ToValidUTF8(s[:limit-len("…")], "") + "…"
 }
 
 // TextWith is [Journal.Text] after edits.

@@ -1,6 +1,6 @@
 // Package journal owns a Change's Journal: how it lies in the journal/ tree of
 // the Change's ref, the folder that is its working copy, its archive, and the
-// figures drawn from it. It may import store, change, jira, templates and gitstate.
+// figures drawn from it. It may import engine's other sub-packages, templates and gitstate.
 //
 // The tree has two parts. text/ holds the Markdown that people wrote, without
 // anything generated, so that two clones merge it line by line. log/<kind>/ holds

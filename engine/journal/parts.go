@@ -23,7 +23,7 @@ func (p part) closing() string { return "<!-- /tenon:" + p.name + " -->\n" }
 
 // normalize undoes what editors do to a text as they save it.
 func normalize(s string) string {
-	s = strings.ReplaceAll(strings.TrimPrefix(s, "\ufeff"), "\r\n", "\n")
+	s = text.Plain(s)
 	if s != "" && !strings.HasSuffix(s, "\n") {
 		return s + "\n"
 	}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/gitstate"
@@ -30,15 +28,6 @@ func OpenWorktree(repo *gitstate.Repo) (*Worktree, error) {
 
 // Close releases it.
 func (w *Worktree) Close() { _ = w.root.Close() } // nothing is written through the handle itself
-
-// Lock waits for one of this clone's locks, which dies with its process.
-func Lock(repo *gitstate.Repo, name string) (unlock func(), err error) {
-	if err := repo.MakeLocalDir(); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(repo.LocalDir(), name+".lock"), flock.SetPermissions(0o666))
-	return func() { _ = lock.Close() }, lock.Lock()
-}
 
 // lstat returns nil for a path that does not exist, and refuses a symbolic link
 // on the way to it. The root already keeps us in the working tree; a link could

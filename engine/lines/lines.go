@@ -112,13 +112,6 @@ func (e Edit) Spans() []Span {
 	return spans
 }
 
-// Count returns how many lines the edit adds and removes.
-func (e Edit) Count() (added, removed int) {
-	for _, h := range e.Hunks {
-		added, removed = added+len(h.Added), removed+h.Span[1]-h.Span[0]
-	}
-	return added, removed
-}
 
 // Collide reports whether any two spans of two ascending lists touch.
 func Collide(a, b []Span) bool {

@@ -1,5 +1,6 @@
 // Package project owns .tenon/config.yaml: a project's policy and its
 // automations. It never touches git; the caller says which copy to read.
+// It may import pattern, workflow and yamlfile.
 package project
 
 import (
@@ -33,7 +34,3 @@ func Load(project fs.FS) (*Config, error) {
 	return config, doc.Err()
 }
 
-// Schema gives the file's JSON Schema, for editors.
-func Schema() []byte {
-	return yamlfile.SchemaOf[Config]("git tenon project configuration", yamlfile.Options{}).JSON()
-}

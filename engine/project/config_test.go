@@ -7,18 +7,21 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"git-tenon/engine/yamlfile"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/schemas/config.json")
 
 func TestSchemaIsCurrent(t *testing.T) {
 	const path = "../../docs/schemas/config.json"
+	schema := yamlfile.SchemaOf[Config]("git tenon project configuration", yamlfile.Options{}).JSON()
 	if *update {
-		if err := os.WriteFile(path, Schema(), 0o644); err != nil {
+		if err := os.WriteFile(path, schema, 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if stored, err := os.ReadFile(path); err != nil || !bytes.Equal(stored, Schema()) {
+	if stored, err := os.ReadFile(path); err != nil || !bytes.Equal(stored, schema) {
 		t.Errorf("%s is out of date (%v); run go test ./engine/project -update", path, err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"git-tenon/engine/disk"
 )
 
 const (
@@ -91,7 +93,7 @@ func (s Shelf) ReadLog(id string) (string, error) {
 	var whole []byte
 	for _, name := range []string{logFile + older, logFile} {
 		part, err := os.ReadFile(s.path(id, name))
-		if unlessAbsent(err) != nil {
+		if disk.UnlessMissing(err) != nil {
 			return "", err
 		}
 		whole = append(whole, part...)

@@ -1,18 +1,19 @@
 // Package runlog owns what one clone keeps of unattended runs: for each Change a
 // lock, a record and a bounded log. None of it is ever published. It never touches
-// git, and imports nothing of ours.
+// git, and imports only disk of ours.
 package runlog
 
 import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"git-tenon/engine/disk"
 )
 
 // State is how a Change stands with the runners.
@@ -73,7 +74,7 @@ func (s Shelf) IDs() ([]string, error) {
 			ids = append(ids, string(id))
 		}
 	}
-	return ids, unlessAbsent(err)
+	return ids, disk.UnlessMissing(err)
 }
 
 // Read returns a Change's record, which is zero if it never ran here.
@@ -81,7 +82,7 @@ func (s Shelf) Read(id string) (Record, error) {
 	var record Record
 	data, err := os.ReadFile(s.path(id, "run.json"))
 	if err != nil {
-		return record, unlessAbsent(err)
+		return record, disk.UnlessMissing(err)
 	}
 	if json.Unmarshal(data, &record) != nil {
 		return Record{}, nil //nolint:nilerr // a power cut can empty it, and without it nothing is deleted
@@ -107,7 +108,7 @@ func (s Shelf) Workspaces() (map[string]bool, error) {
 func (s Shelf) Held(id string) (bool, error) {
 	lock := flock.New(s.path(id, "lock"), flock.SetFlag(os.O_RDONLY))
 	free, err := lock.TryRLock()
-	return err == nil && !free, errors.Join(unlessAbsent(err), lock.Close())
+	return err == nil && !free, errors.Join(disk.UnlessMissing(err), lock.Close())
 }
 
 // Run is a held Change. The hold ends with its process, so it is never stale.
@@ -168,11 +169,4 @@ func (s Shelf) Exclusively(work func() error) error {
 		return err
 	}
 	return errors.Join(work(), lock.Close())
-}
-
-func unlessAbsent(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

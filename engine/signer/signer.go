@@ -1,6 +1,6 @@
 // Package signer owns the question "did this person sign this commit?", asked of
-// the keys that a project names and of no others. It imports gitstate, fault and
-// yamlfile.
+// the keys that a project names and of no others. It imports gitstate, fault, text
+// and yamlfile.
 package signer
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
 	"git-tenon/gitstate"
 )
@@ -55,7 +56,7 @@ func read(project fs.FS, path string) (string, error) {
 		return "", fault.New("invalid-file", "the policy names the signers in %s, and there is no such file", path).
 			WithHint("commit it beside the policy, or correct the path")
 	}
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"), err
+	return text.Plain(string(data)), err
 }
 
 // Objection says why a commit is not proved to be signed by the owner of an

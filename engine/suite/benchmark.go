@@ -51,7 +51,7 @@ func (p *Plan) judgeBenchmark(s *catalog.Suite, r *Result) (problems []Problem) 
 	var base baseline
 	data, err := fs.ReadFile(p.work.Content, baselinePath(r))
 	if err == nil {
-		if err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &base); err == nil && len(base.Metrics) == 0 {
+		if err = json.Unmarshal(bytes.TrimPrefix(data, []byte(text.BOM)), &base); err == nil && len(base.Metrics) == 0 {
 			err = errors.New("it has no metrics")
 		}
 	}

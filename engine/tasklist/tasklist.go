@@ -80,13 +80,8 @@ func Headings(markdown []byte) []string {
 }
 
 func parse(markdown []byte) (source []byte, document ast.Node) {
-	source = []byte(plainLines(text.Decode(markdown)))
+	source = []byte(text.PlainMarkdown(text.Decode(markdown)))
 	return source, parser.New().Parse(source)
-}
-
-// plainLines drops a byte-order mark, and gives Markdown's three line endings one spelling.
-func plainLines(s string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(s, "\ufeff"))
 }
 
 func walk(root ast.Node, visit func(node ast.Node, entering bool)) {

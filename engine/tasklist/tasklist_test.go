@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"git-tenon/engine/text"
 )
 
 const sample = "Plan\n====\n## 1. *Build* `it`\n- [ ] 1.1 one\n  * [X] inner\n+ [x] **T002** two\n\n" +
@@ -59,7 +61,7 @@ func TestCorpus(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, source string) {
-		lines := strings.Split(plainLines(source), "\n")
+		lines := strings.Split(text.PlainMarkdown(source), "\n")
 		for _, task := range Parse([]byte(source)) {
 			if !strings.Contains(lines[task.Line-1], task.Text) {
 				t.Errorf("line %d does not hold %q", task.Line, task.Text)

@@ -1,5 +1,6 @@
-// Package text keeps other people's words harmless and ours helpful: it escapes
-// for terminals and shells, shortens, and suggests names. It imports nothing of ours.
+// Package text keeps other people's words harmless and ours helpful: it decodes
+// saved files, escapes for terminals and shells, shortens, and suggests names. It
+// imports nothing of ours.
 package text
 
 import (
@@ -64,6 +65,20 @@ func Cut(s string, limit int) string {
 		return s
 	}
 	return string([]rune(s)[:limit-1]) + "…"
+}
+
+// CutBytes is [Cut] for a limit in bytes.
+func CutBytes(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit-len("…")], "") + "…"
+}
+
+// FirstLine is s up to its first line feed.
+func FirstLine(s string) string {
+	line, _, _ := strings.Cut(s, "\n")
+	return line
 }
 
 // Count gives "1 file" or "2 files".

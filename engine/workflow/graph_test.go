@@ -35,7 +35,7 @@ func TestGraphs(t *testing.T) {
 }
 
 func TestLabelsStayText(t *testing.T) {
-	plan := must(Parse("w", []byte(flat(`{id: end, label: "<script>\"]\n\e[2J&"}`)))).Tracks[0].Plan
+	plan := must(parseUnnamed("w", []byte(flat(`{id: end, label: "<script>\"]\n\e[2J&"}`)))).Tracks[0].Plan
 	inertSVG(t, plan.SVG(SVGOptions{}))
 	if got := plan.Text(""); strings.Contains(got, "\x1b") || strings.Count(got, "\n") != 2 {
 		t.Errorf("Text = %q", got)

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/engine/yamlfile"
@@ -20,8 +19,8 @@ import (
 const (
 	// ProjectDir holds a project's Workflows.
 	ProjectDir = ".pipeline/workflows"
-	// userDir holds the user's, below their configuration folder.
-	userDir        = "tenon/workflows"
+	// userDir holds the user's, below [disk.ConfigDir].
+	userDir        = "workflows"
 	tracksRegistry = ".pipeline/tracks.yaml"
 )
 
@@ -41,16 +40,10 @@ func NewLibrary(repoRoot string) Library {
 	if repoRoot != "" {
 		l.Project = os.DirFS(repoRoot)
 	}
-	config := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(config) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return l
-		}
-		config = filepath.Join(home, ".config")
+	if config := disk.ConfigDir(); config != "" {
+		l.userPath = filepath.Join(config, userDir)
+		l.User = os.DirFS(l.userPath)
 	}
-	l.userPath = filepath.Join(config, userDir)
-	l.User = os.DirFS(l.userPath)
 	return l
 }
 
@@ -180,7 +173,7 @@ func (l Library) files() (map[string]libraryFile, error) {
 			continue
 		}
 		entries, err := fs.ReadDir(shelf.fsys, shelf.dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		if err != nil && !disk.Absent(err) {
 			return nil, readError(shelf.shown, err)
 		}
 		for _, entry := range entries {

@@ -62,15 +62,15 @@ func TestLookup(t *testing.T) {
 func TestUserFolder(t *testing.T) {
 	config := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", config)
-	files := fstest.MapFS{userDir + "/mine.yaml": named("mine", oneStep), userDir + "/copied.yaml": named("mine", oneStep)}
+	files := fstest.MapFS{"tenon", "workflows" + "/mine.yaml": named("mine", oneStep), userDir + "/copied.yaml": named("mine", oneStep)}
 	if err := os.CopyFS(config, files); err != nil {
 		t.Fatal(err)
 	}
-	want := Source{OriginUser, filepath.ToSlash(filepath.Join(config, userDir, "mine.yaml"))}
+	want := Source{OriginUser, filepath.ToSlash(filepath.Join(config, "tenon", "workflows", "mine.yaml"))}
 	if got := must(NewLibrary(t.TempDir()).Find("mine")).Source; got != want {
 		t.Errorf("Source = %v", got)
 	}
-	if _, err := ParseFile(filepath.Join(config, userDir, "copied.yaml")); err == nil || !strings.Contains(err.Error(), "write name: copied") {
+	if _, err := ParseFile(filepath.Join(config, "tenon", "workflows", "copied.yaml")); err == nil || !strings.Contains(err.Error(), "write name: copied") {
 		t.Errorf("ParseFile = %v", err)
 	}
 }

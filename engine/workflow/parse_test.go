@@ -34,6 +34,8 @@ func golden(t *testing.T, path string, got []byte) {
 	}
 }
 
+func parseUnnamed(file string, data []byte) (*Workflow, error) { return parse(file, data, "") }
+
 func everyKey() *Plan { return must(ParseFile("testdata/every-key.yaml")).Tracks[0].Plan }
 
 func flat(steps string) string { return "name: w\nsteps: [" + steps + "]" }
@@ -104,7 +106,7 @@ func TestRefusals(t *testing.T) {
 		guard("type: chain, when: {track_in: [other]}"): `needs the key "ref"`,
 		"name: w\ntracks: {backend: {steps: [{id: a, guards: [{type: skills-ran, when: {track_in: [backnd]}}]}]}}": `did you mean "backend"`,
 	} {
-		_, err := Parse("w.yaml", []byte(source))
+		_, err := parseUnnamed("w.yaml", []byte(source))
 		got, ok := errors.AsType[*yamlfile.Error](err)
 		if !ok || len(got.Problems) != 1 || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200s\nwant one problem with: %s\ngot: %v", source, want, err)
@@ -126,7 +128,7 @@ func TestEncodingIsStable(t *testing.T) {
 		"another route":    strings.Replace(source, "keywords: [main]", "priority: 4", 1),
 		"written defaults": strings.Replace(source, "inputs: []", "gate: null\n        label: make", 1),
 	} {
-		if must(Parse("w", []byte(variant))).Tracks[0].Plan.Fingerprint() != plan.Fingerprint() {
+		if must(parseUnnamed("w", []byte(variant))).Tracks[0].Plan.Fingerprint() != plan.Fingerprint() {
 			t.Errorf("%s changed the fingerprint", name)
 		}
 	}
@@ -164,7 +166,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/every-key.yaml")))
 	f.Add(must(os.ReadFile("../../templates/workflows/default.yaml")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		w, err := Parse("w", data)
+		w, err := parseUnnamed("w", data)
 		if err != nil {
 			return
 		}

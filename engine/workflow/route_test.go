@@ -8,7 +8,7 @@ import (
 func TestChoose(t *testing.T) {
 	workflows := []*Workflow{
 		must(Library{}.Find(Default)), must(Library{}.Find("simple")),
-		must(Parse("w", named("notes", "tracks:\n docs: {route: {keywords: [release note, 文档, café]}, "+oneStep+"}\n manual: {"+oneStep+"}").Data)),
+		must(parseUnnamed("w", named("notes", "tracks:\n docs: {route: {keywords: [release note, 文档, café]}, "+oneStep+"}\n manual: {"+oneStep+"}").Data)),
 	}
 	for request, want := range map[string]string{
 		"A simple TYPO":             "chose default:lite",
@@ -47,6 +47,6 @@ func BenchmarkParseAndRoute500Tracks(b *testing.B) {
 		source += fmt.Sprintf("  t%d: {route: {keywords: [word%[1]d, other%[1]d]}, steps: [{id: a, transitions: [{event: e, to: b}]}, {id: b}]}\n", i)
 	}
 	for b.Loop() {
-		Choose("something about word250", []*Workflow{must(Parse("w", []byte(source)))})
+		Choose("something about word250", []*Workflow{must(parseUnnamed("w", []byte(source)))})
 	}
 }

@@ -96,7 +96,7 @@ func TestCorpus(t *testing.T) {
 	}
 	read := func(name string) []byte { return must(os.ReadFile(filepath.Join(corpus, "workflows", name))) }
 	for name, tracks := range map[string]int{"default.yaml": 4, "design-system.yaml": 1} {
-		if w := must(Parse(name, read(name))); len(w.Tracks) != tracks || schemaError(read(name)) != nil {
+		if w := must(parseUnnamed(name, read(name))); len(w.Tracks) != tracks || schemaError(read(name)) != nil {
 			t.Errorf("%s has %d Tracks; the schema says %v", name, len(w.Tracks), schemaError(read(name)))
 		}
 	}
@@ -104,7 +104,7 @@ func TestCorpus(t *testing.T) {
 		"default-2026-08-removed-keys.yaml": "review_budget review_lanes inputs outputs artifacts",
 		"simple-2026-08.yaml":               "review_budget review_lanes review_lane kind",
 	} {
-		_, err := Parse(name, read(name))
+		_, err := parseUnnamed(name, read(name))
 		for key := range strings.FieldsSeq(keys) {
 			if err == nil || !strings.Contains(err.Error(), `"`+key+`" was removed`) || schemaError(read(name)) == nil {
 				t.Errorf("%s is not refused for %s: %v", name, key, err)
@@ -112,7 +112,7 @@ func TestCorpus(t *testing.T) {
 		}
 	}
 	shipped := must(Library{}.Find(Default))
-	for _, track := range must(Parse("w", read("default.yaml"))).Tracks {
+	for _, track := range must(parseUnnamed("w", read("default.yaml"))).Tracks {
 		for _, word := range track.Route.Keywords {
 			english := !strings.ContainsFunc(word, func(r rune) bool { return r > '~' })
 			if english && !slices.Contains(must(shipped.Track(track.ID)).Route.Keywords, word) {

@@ -1,7 +1,7 @@
 // Package workflow owns Workflows: finding their files, compiling each Track to a
 // validated Plan, drawing it, and routing a request to a Track. It never touches
-// git and starts nothing. It imports templates and engine's fault, guard, pattern,
-// text and yamlfile.
+// git and starts nothing. It imports templates and engine's disk, fault, guard,
+// pattern, text and yamlfile.
 package workflow
 
 import (
@@ -46,11 +46,9 @@ const (
 	OriginShipped = "shipped"
 )
 
-// Parse compiles a Workflow. The error wraps a [yamlfile.Error] with every problem.
-func Parse(file string, data []byte) (*Workflow, error) { return parse(file, data, "") }
 
-// ParseFile is [Parse] for a file on disk. A file in a folder that Workflows are
-// looked up in must also bear its Workflow's name.
+// ParseFile compiles a Workflow. The error wraps a [yamlfile.Error] with every problem.
+// A file in a folder that Workflows are looked up in must also bear its Workflow's name.
 func ParseFile(path string) (*Workflow, error) {
 	data, err := yamlfile.ReadFile(path)
 	if err != nil {
@@ -61,7 +59,7 @@ func ParseFile(path string) (*Workflow, error) {
 		return nil, readError(path, err)
 	}
 	name := ""
-	if dir := filepath.ToSlash(filepath.Dir(absolute)); strings.HasSuffix(dir, "/"+ProjectDir) || strings.HasSuffix(dir, "/"+userDir) {
+	if dir := filepath.ToSlash(filepath.Dir(absolute)); strings.HasSuffix(dir, "/"+ProjectDir) || strings.HasSuffix(dir, "/tenon/"+userDir) {
 		name = nameOf(filepath.Base(path))
 	}
 	return parse(path, data, name)

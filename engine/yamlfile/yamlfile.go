@@ -24,6 +24,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"git-tenon/engine/text"
 )
 
 // Options relax [Decode].
@@ -79,7 +81,7 @@ func (o Options) Decode(file string, data []byte, into any) *Doc {
 func (d *Doc) blamePasting(source string) {
 	const noBreak = "\u00a0"
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(source, "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(source, text.BOM)) {
 		number++
 		var cause string
 		switch key, value, _ := strings.Cut(strings.TrimLeft(line, " -"), ":"); {

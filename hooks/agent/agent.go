@@ -14,6 +14,7 @@ import (
 	"git-tenon/engine"
 	"git-tenon/engine/change"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 )
 
 // The events that get an answer.
@@ -93,7 +94,7 @@ func (h *hook) decode(data []byte) error {
 	if len(data) > maxEvent {
 		return errors.New("it is longer than the limit of 64 MiB")
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &h.event); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte(text.BOM)), &h.event); err != nil {
 		return err
 	}
 	if h.Name == "" || h.Name == PreToolUse && h.Tool == "" {

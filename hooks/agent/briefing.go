@@ -40,8 +40,8 @@ func describe(status *engine.Status) string {
 		blockers = append(blockers, blocker.Message)
 	}
 	parts := []string{
-		fmt.Sprintf("git tenon: Change %s is in step %s (gate: %s).", clip(status.Change, 60), clip(status.Step.ID, 40), status.Step.Gate),
-		clip(text.Block(status.Step.Prompt), 650),
+		fmt.Sprintf("git tenon: Change %s is in step %s (gate: %s).", text.CutBytes(status.Change, 60), text.CutBytes(status.Step.ID, 40), status.Step.Gate),
+		text.CutBytes(text.Block(status.Step.Prompt), 650),
 		list("Skills", skills, 200), list("Inputs to read", inputs, 220), list("Blockers", blockers, 400), list("Next", status.Next, 160),
 		"git tenon status has all of this in full. Only a person approves a review or trusts a command.",
 	}
@@ -55,18 +55,11 @@ func list(title string, items []string, budget int) string {
 	}
 	out := title + ":"
 	for i, item := range items {
-		line := "\n- " + clip(text.Line(item), min(budget-len(title)-4, 160))
+		line := "\n- " + text.CutBytes(text.Line(item), min(budget-len(title)-4, 160))
 		if len(out)+len(line) > budget {
 			return fmt.Sprintf("%s\n- and %d more", out, len(items)-i)
 		}
 		out += line
 	}
 	return out
-}
-
-func clip(s string, bytes int) string {
-	if len(s) <= bytes {
-		return s
-	}
-	return strings.ToValidUTF8(s[:bytes-len("…")], "") + "…"
 }

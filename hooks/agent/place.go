@@ -2,13 +2,12 @@ package agent
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"git-tenon/engine"
+	"git-tenon/engine/disk"
 	"git-tenon/gitstate"
 )
 
@@ -40,7 +39,7 @@ const maxLinks = 40
 // resolve follows symbolic links to where a write would land, which may not exist yet.
 func resolve(name string, links int) (string, error) {
 	resolved, err := filepath.EvalSymlinks(name)
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) || filepath.Dir(name) == name {
+	if !disk.Absent(err) || filepath.Dir(name) == name {
 		return resolved, err
 	}
 	dir, err := resolve(filepath.Dir(name), links)

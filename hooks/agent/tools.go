@@ -131,7 +131,7 @@ func (h *hook) afterEdit(name string) (told string, err error) {
 	err = h.in(top, func(e *engine.Engine) error {
 		notices, err := e.AfterEdit([]string{path})
 		if len(notices) > 0 {
-			told = clip(text.Block("git tenon: "+strings.Join(notices, "\n")+"\n"+output.String()), 4000)
+			told = text.CutBytes(text.Block("git tenon: "+strings.Join(notices, "\n")+"\n"+output.String()), 4000)
 		}
 		return err
 	})

@@ -1,6 +1,6 @@
 // Package agentsetup owns the files that connect a project to coding agents:
 // Claude Code's settings, the shipped skills and a block in AGENTS.md. It changes
-// only what it wrote itself. It may import hooks/agent, templates, fault and text.
+// only what it wrote itself. It may import hooks/agent, templates, disk and fault.
 package agentsetup
 
 import (
@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/templates"
 )
@@ -130,16 +131,7 @@ func write(root *os.Root, name, text string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(target), ".tenon-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(text)
-	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), target)
+	return disk.Replace(target, []byte(text), info.Mode().Perm())
 }
 
 // remove takes away a file and the folders that this leaves empty. Links are the user's.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"git-tenon/engine/disk"
 )
 
 // owner says who wrote a hook script.
@@ -38,14 +40,14 @@ type script struct {
 func readScript(path, name string) (script, error) {
 	s := script{path: path}
 	entry, err := os.Lstat(path)
-	if absent(err) {
+	if disk.Absent(err) {
 		return s, nil
 	} else if err != nil {
 		return s, err
 	}
 	s.owner = user
 	info, err := os.Stat(path)
-	if absent(err) || err == nil && !info.Mode().IsRegular() {
+	if disk.Absent(err) || err == nil && !info.Mode().IsRegular() {
 		return s, nil
 	}
 	file, err := os.Open(path)

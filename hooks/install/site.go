@@ -4,13 +4,12 @@
 package install
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+
+	"git-tenon/engine/disk"
 )
 
 // Site is what git says about a repository's hooks. All paths but HooksPath are
@@ -110,7 +109,7 @@ func (s Site) recordPath() string { return filepath.Join(s.CommonDir, "tenon-hoo
 
 func (s Site) readRecord() (shared []string, installed bool, err error) {
 	data, err := os.ReadFile(s.recordPath())
-	if absent(err) {
+	if disk.Absent(err) {
 		return nil, false, nil
 	}
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == 0 }), err == nil, err
@@ -127,9 +126,4 @@ func (s Site) writeRecord(opts Options) error {
 		return nil
 	}
 	return os.WriteFile(s.recordPath(), []byte(strings.Join(append(shared, ""), "\x00")), 0o666)
-}
-
-// absent also covers core.hooksPath=/dev/null, under which nothing can exist.
-func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

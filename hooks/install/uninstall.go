@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/text"
 )
 
@@ -33,7 +34,7 @@ func Uninstall(site Site) (Report, error) {
 		}
 		report.Hooks = append(report.Hooks, hook)
 	}
-	if err := os.Remove(site.recordPath()); err != nil && !absent(err) {
+	if err := os.Remove(site.recordPath()); err != nil && !disk.Absent(err) {
 		return Report{}, failure(err)
 	}
 	return report, nil
@@ -104,7 +105,7 @@ func withdraw(sl slot) (found bool, note string, err error) {
 // rename what they find by adding to its name: .legacy, .old, .backup.
 func findShims(sl slot) ([]string, error) {
 	entries, err := os.ReadDir(sl.dir)
-	if err != nil && !absent(err) {
+	if err != nil && !disk.Absent(err) {
 		return nil, err
 	}
 	var shims []string
@@ -141,7 +142,7 @@ func freeName(base string) string {
 func tidy(dir string) error {
 	kept := dir + keptSuffix
 	entries, err := os.ReadDir(kept)
-	if absent(err) {
+	if disk.Absent(err) {
 		return nil
 	} else if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/v2/renderer/html"
 
 	"git-tenon/engine"
+	"git-tenon/engine/text"
 )
 
 // rendered is a Markdown document. HTML is the only markup that the page takes
@@ -28,7 +29,7 @@ type rendered struct {
 // the targets of script links, so that a document can neither run nor fetch anything.
 func render(document engine.Document) (rendered, error) {
 	result := rendered{Path: document.Path}
-	body := strings.ReplaceAll(strings.TrimPrefix(document.Content, "\ufeff"), "\r\n", "\n")
+	body := text.Plain(document.Content)
 	if rest, opened := strings.CutPrefix(body, "---\n"); opened {
 		if front, after, closed := strings.Cut(rest, "\n---\n"); closed {
 			result.Front, body = front, after

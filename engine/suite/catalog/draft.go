@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"git-tenon/engine/fault"
+	"git-tenon/engine/text"
 )
 
 // drafted is a unit suite. Its command writes nothing into the working tree.
@@ -64,7 +65,7 @@ func draftGo(fs.FS, []byte) (drafted, error) {
 
 func draftNode(files fs.FS, manifest []byte) (drafted, error) {
 	var project struct{ Scripts struct{ Test string } }
-	if err := json.Unmarshal(bytes.TrimPrefix(manifest, []byte("\ufeff")), &project); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(manifest, []byte(text.BOM)), &project); err != nil {
 		return drafted{}, err
 	}
 	script := strings.TrimSpace(project.Scripts.Test)

@@ -1,15 +1,11 @@
 package engine
 
 import (
-	"context"
-	"io/fs"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
-	"syscall"
 
 	"git-tenon/engine/command"
+	"git-tenon/engine/disk"
 	"git-tenon/engine/jira"
 )
 
@@ -19,7 +15,7 @@ func (e *Engine) commandGate() (*command.Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, warnings, err := command.LoadRules(userConfigHome(), project)
+	rules, warnings, err := command.LoadRules(disk.ConfigDir(), project)
 	if err != nil {
 		return nil, err
 	}
@@ -69,32 +65,6 @@ func (s *subject) commandGate() (*command.Gate, error) {
 }
 
 func (e *Engine) trustStore() command.Store { return command.NewStore(e.repo.LocalDir()) }
-
-// workFiles returns the working tree, out of which no link leads, or nil if there is none.
-func (e *Engine) workFiles() (fs.FS, error) {
-	if e.repo.WorkTree == "" {
-		return nil, nil
-	}
-	root, err := e.workRoot()
-	if err != nil {
-		return nil, err
-	}
-	return root.FS(), nil
-}
-
-func userConfigHome() string {
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		return dir
-	}
-	home, _ := os.UserHomeDir() // without one the path is relative, and is not read
-	return filepath.Join(home, ".config")
-}
-
-// interruptible returns a context that ends when we are told to stop. Commands have
-// their own process group, so only we can pass that on.
-func (e *Engine) interruptible() (context.Context, func()) {
-	return signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
 
 // commandEnv is what every command that runs for a Change is told.
 func (s *subject) commandEnv() []string { return changeEnv(s.Name, s.Step) }

@@ -89,7 +89,7 @@ func (s *subject) identify(j *job) error {
 		return err
 	}
 	j.command = guardCommand(s.Plan, s.Step, j.what)
-	j.label = j.command.Brief()
+	j.label = j.command.Quoted()
 	digest, commands := j.command.ID(), []command.Command{j.command}
 	if j.kind == guard.Chain {
 		j.label = "the Chain " + j.what
