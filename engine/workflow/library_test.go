@@ -62,7 +62,7 @@ func TestLookup(t *testing.T) {
 func TestUserFolder(t *testing.T) {
 	config := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", config)
-	files := fstest.MapFS{"tenon", "workflows" + "/mine.yaml": named("mine", oneStep), userDir + "/copied.yaml": named("mine", oneStep)}
+	files := fstest.MapFS{"tenon/workflows/mine.yaml": named("mine", oneStep), "tenon/workflows/copied.yaml": named("mine", oneStep)}
 	if err := os.CopyFS(config, files); err != nil {
 		t.Fatal(err)
 	}
