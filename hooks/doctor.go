@@ -9,7 +9,7 @@ import (
 
 // Diagnosis is what doctor found.
 type Diagnosis struct {
-	OK     bool             `json:"ok"`
+	OK     bool                `json:"ok"`
 	Checks []engine.SetupCheck `json:"checks"`
 }
 

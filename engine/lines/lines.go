@@ -112,7 +112,6 @@ func (e Edit) Spans() []Span {
 	return spans
 }
 
-
 // Collide reports whether any two spans of two ascending lists touch.
 func Collide(a, b []Span) bool {
 	for len(a) > 0 && len(b) > 0 {

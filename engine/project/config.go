@@ -33,4 +33,3 @@ func Load(project fs.FS) (*Config, error) {
 	checkAutomations(doc, config.Automations)
 	return config, doc.Err()
 }
-

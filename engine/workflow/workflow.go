@@ -46,7 +46,6 @@ const (
 	OriginShipped = "shipped"
 )
 
-
 // ParseFile compiles a Workflow. The error wraps a [yamlfile.Error] with every problem.
 // A file in a folder that Workflows are looked up in must also bear its Workflow's name.
 func ParseFile(path string) (*Workflow, error) {
