@@ -19,7 +19,7 @@ func sections() []section {
 		{"Teams", slices.Concat(syncCommands(), verifyCommands(), dashboardCommands())},
 		{"A Change's life", slices.Concat(taskCommands(), recoveryCommands())},
 		{"Journals", journalCommands()},
-		{"Unattended work", afkCommands()},
+		{"Unattended runs", afkCommands()},
 		{"Workflows", slices.Concat(workflowCommands(), tracksCommands(), routeCommands())},
 		{"Set-up", slices.Concat(installCommands(), agentCommands(), []command{
 			doctorCommand(), completionCommand(), manualCommand(), helpCommand(), versionCommand(),

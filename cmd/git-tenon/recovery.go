@@ -26,7 +26,7 @@ func recoveryCommands() []command {
 		})),
 	}, {
 		name: "undo", args: "[<change>]", summary: "Take back the last event, by adding one",
-		about: "Repeated, it goes further back. Commits and files stay as they are, and an approval that\n" +
+		about: "Repeated, it goes further back. Commits stay as they are, and an approval that\n" +
 			"was revoked does not come back.",
 		example: "undo",
 		setup:   noFlags(reporting(func(c *call, e *engine.Engine) (*engine.Undone, error) { return e.Undo(c.change) }, showUndone)),

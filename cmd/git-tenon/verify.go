@@ -27,7 +27,7 @@ func verifyCommand() command {
 			flags.BoolVar(&opts.Rerun, "rerun", false, "run the guards' commands and the tests again")
 			flags.StringVar(&opts.Remote, "remote", "", "also take state from this `remote`, a name or an address")
 			exempt := flags.String("exempt", "", "pass without checking, and print this `reason`")
-			format := flags.String("format", "text", "print as text, json, github or markdown")
+			format := flags.String("format", "text", "the `format`: text, json, github or markdown")
 			return func(c *call) error {
 				show, known := map[string]func(*call, *engine.Verification){
 					"text": showVerification, "json": nil, "github": showAnnotations, "markdown": showMarkdown,
