@@ -30,7 +30,7 @@ func Explain(err error) *fault.Error {
 		if _, err := gitstate.Version(); explainOurs(err) != nil {
 			return explainOurs(err)
 		}
-		return fault.New("git-failed", "%w", err).WithHint("mend what git reports and run the command again; git tenon doctor checks the set-up")
+		return fault.New(codeGitFailed, "%w", err).WithHint("mend what git reports and run the command again; git tenon doctor checks the set-up")
 	}
 	return fault.New("failed", "%w", err)
 }
@@ -76,6 +76,7 @@ func explainOurs(err error) *fault.Error {
 
 const (
 	codeAttribution = "attribution-unknown"
+	codeGitFailed   = "git-failed"
 	codeInvalidFile = "invalid-file"
 	invalidFileHint = "correct the file where the message says"
 )

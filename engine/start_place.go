@@ -129,8 +129,12 @@ func (e *Engine) occupy(p place) (err error) {
 	case p.branch != e.repo.Branch:
 		err = e.repo.Switch(p.branch, p.create, p.tip)
 	}
-	if err == nil || Explain(err).Hint != "" {
+	if err == nil {
+		return nil
+	}
+	explained := Explain(err)
+	if explained.Hint != "" && explained.Code != codeGitFailed { // it knows a better way on
 		return err
 	}
-	return Explain(err).WithHint("no Change was started; mend that and run it again, or give another --branch")
+	return explained.WithHint("no Change was started; mend that and run it again, or give another --branch")
 }
