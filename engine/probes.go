@@ -22,11 +22,7 @@ type Probed struct {
 
 // Probe measures a Change with code-size or diff-risk.
 func (e *Engine) Probe(name, direction string) (*Probed, error) {
-	c, err := e.find(name)
-	if err != nil {
-		return nil, err
-	}
-	s, err := e.examine(c)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +31,7 @@ func (e *Engine) Probe(name, direction string) (*Probed, error) {
 		return nil, err
 	}
 	told, err := s.uncommittedNotice()
-	return &Probed{Change: c.Name, Direction: direction, Metrics: metrics.Values(), Details: metrics, Notices: told}, err
+	return &Probed{Change: s.Name, Direction: direction, Metrics: metrics.Values(), Details: metrics, Notices: told}, err
 }
 
 func (s *subject) probe(direction string) (risk.Metrics, error) {

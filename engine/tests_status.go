@@ -27,11 +27,7 @@ type TestReport struct {
 // TestStatus explains each suite and each of the step's own tests or, given an
 // id, that one. It starts nothing.
 func (e *Engine) TestStatus(name, id string) (*TestReport, error) {
-	c, err := e.find(name)
-	if err != nil {
-		return nil, err
-	}
-	s, err := e.examine(c)
+	s, err := e.examineNamed(name)
 	if err != nil {
 		return nil, err
 	}

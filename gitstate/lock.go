@@ -22,6 +22,9 @@ func (r *Repo) Lock() (unlock func(), err error) { return r.lock("lock") }
 // wait for it, so it must be taken before [Repo.Lock].
 func (r *Repo) LockTransport() (unlock func(), err error) { return r.lock("transport-lock") }
 
+// LockNamed waits for a lock that one feature keeps for itself.
+func (r *Repo) LockNamed(name string) (unlock func(), err error) { return r.lock(name + ".lock") }
+
 func (r *Repo) lock(name string) (unlock func(), err error) {
 	if err := r.MakeLocalDir(); err != nil {
 		return nil, err

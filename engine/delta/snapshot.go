@@ -1,6 +1,6 @@
 // Package delta owns the question "what has this Change's own work done?". It
 // measures that from commit ranges, records it in a form that outlives the
-// commits, and compares the two. It imports gitstate and knows no Workflow.
+// commits, and compares the two. It imports gitstate, lines and text, and knows no Workflow.
 package delta
 
 import (

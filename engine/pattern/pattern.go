@@ -76,7 +76,14 @@ func literal(s, special string) string {
 }
 
 // Match reports whether the pattern matches the whole of path.
-func (p Pattern) Match(path string) bool { return doublestar.MatchUnvalidated(p.glob, path) }
+func (p Pattern) Match(path string) bool {
+	// doublestar takes any two bytes that are not UTF-8 for the same character.
+	root, exact := p.Root()
+	if exact {
+		return path == root
+	}
+	return strings.HasPrefix(path, root) && doublestar.MatchUnvalidated(p.glob, path)
+}
 
 // Root returns the leading segments that hold no wildcard, and whether they are
 // the whole pattern. Every match is that path or lies below it.

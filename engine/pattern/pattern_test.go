@@ -3,7 +3,6 @@ package pattern
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func TestMatch(t *testing.T) {
@@ -41,9 +40,6 @@ func FuzzPattern(f *testing.F) {
 	f.Add("docs/{change}/**/*.md", "a[b", "docs/a[b/x.md")
 	f.Add("{change}{change}?", "{x,y}", "{x,y}{x,y}z")
 	f.Fuzz(func(t *testing.T, source, change, path string) {
-		if !utf8.ValidString(source + change + path) {
-			return
-		}
 		if !Literal(path).Match(path) {
 			t.Errorf("%q does not match itself", path)
 		}
