@@ -106,7 +106,7 @@ func (f *fsck) locks() error {
 }
 
 func (f *fsck) index() error {
-	misleads, err := f.store.IndexMisleads()
+	misleads, err := f.store.IndexMisleads(f.sound)
 	if misleads && err == nil {
 		f.mendable("stale-index", "the local index of Changes disagrees with the refs", f.store.Reindex)
 	}

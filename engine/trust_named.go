@@ -1,12 +1,16 @@
 package engine
 
 import (
+	"io/fs"
+	"slices"
+
 	"git-tenon/engine/chain"
 	"git-tenon/engine/command"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/project"
 	"git-tenon/engine/store"
 	"git-tenon/engine/workflow"
+	"git-tenon/gitstate"
 )
 
 // namedCommands gathers the commands of every file that names any. A broken file runs
@@ -16,15 +20,14 @@ func (e *Engine) namedCommands(told *notices) ([]command.Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := e.store.ActiveRows()
+	changes, err := e.activeChanges(told)
 	if err != nil {
 		return nil, err
 	}
-	var changes []*store.Change
-	for _, row := range rows {
-		c, err := e.store.Load(row.Key)
-		if told.add(nil, err); err == nil && c != nil {
-			changes, plans = append(changes, c), append(plans, c.Plan)
+	listed := map[*workflow.Plan]bool{}
+	for _, c := range changes {
+		if !listed[c.Plan] {
+			listed[c.Plan], plans = true, append(plans, c.Plan)
 		}
 	}
 	var named []command.Command
@@ -36,12 +39,29 @@ func (e *Engine) namedCommands(told *notices) ([]command.Command, error) {
 		add(guardCommands(plan), nil)
 	}
 	add(e.chainCommands(told))
-	for _, c := range changes {
-		add(e.branchChainCommands(c))
-	}
+	add(e.branchChainCommands(changes, told))
 	add(e.testCommands(plans))
 	add(e.briefCommands())
 	return named, nil
+}
+
+// activeChanges loads those that can be read, and tells of the others.
+func (e *Engine) activeChanges(told *notices) ([]*store.Change, error) {
+	rows, err := e.store.ActiveRows()
+	if err != nil {
+		return nil, err
+	}
+	changes, err := e.store.LoadRows(rows, map[string]*workflow.Plan{})
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range changes {
+		if c == nil {
+			changes[i], err = e.store.Load(rows[i].Key)
+			told.add(nil, err)
+		}
+	}
+	return slices.DeleteFunc(changes, func(c *store.Change) bool { return c == nil }), nil
 }
 
 func (e *Engine) workflowPlans(told *notices) ([]*workflow.Plan, error) {
@@ -93,19 +113,44 @@ func (e *Engine) chainCommands(told *notices) ([]command.Command, error) {
 	return commands, err
 }
 
-// branchChainCommands covers the Chains that a Change's guards and automations start,
-// as its branch has them.
-func (e *Engine) branchChainCommands(c *store.Change) ([]command.Command, error) {
-	s, err := e.examine(c)
-	if err != nil || s.gone {
-		return nil, err
+// branchChainCommands covers the Chains that the Changes' guards and automations
+// start, as each one's branch has them.
+func (e *Engine) branchChainCommands(changes []*store.Change, told *notices) ([]command.Command, error) {
+	type version struct {
+		plan *workflow.Plan
+		tip  gitstate.ID
 	}
+	read := map[version][]command.Command{}
+	var commands []command.Command
+	for _, c := range changes {
+		s, err := e.examine(c)
+		if told.add(nil, err); err != nil || s.gone {
+			continue
+		}
+		v := version{c.Plan, s.source.Tip}
+		if _, done := read[v]; !done {
+			if read[v], err = e.startedChainCommands(c.Plan, s.Content()); err != nil {
+				return commands, err
+			}
+		}
+		for _, found := range read[v] {
+			if !chain.Personal(found.Source) {
+				found.Source += " on branch " + s.branch
+			}
+			commands = append(commands, found)
+		}
+	}
+	return commands, nil
+}
+
+// startedChainCommands covers the Chains that a Plan's guards and the files' automations start.
+func (e *Engine) startedChainCommands(plan *workflow.Plan, files fs.FS) ([]command.Command, error) {
 	agent, err := e.agentCommand()
 	if err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, step := range c.Plan.Steps {
+	for _, step := range plan.Steps {
 		for _, spec := range allGuards(&step) {
 			if spec.Type == guard.Chain {
 				names = append(names, spec.Ref)
@@ -113,20 +158,15 @@ func (e *Engine) branchChainCommands(c *store.Change) ([]command.Command, error)
 		}
 	}
 	// What is missing or invalid there runs nothing, and the Change's own checks say so.
-	if config, err := project.Load(s.Content()); err == nil {
+	if config, err := project.Load(files); err == nil {
 		for _, automation := range config.Automations {
 			names = append(names, automation.Chain)
 		}
 	}
 	var commands []command.Command
 	for _, name := range names {
-		if found, err := chainLibrary(s.Content()).Load(name); err == nil {
+		if found, err := chainLibrary(files).Load(name); err == nil {
 			commands = append(commands, found.Commands(agent)...)
-		}
-	}
-	for i := range commands {
-		if !chain.Personal(commands[i].Source) {
-			commands[i].Source += " on branch " + s.branch
 		}
 	}
 	return commands, nil

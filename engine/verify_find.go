@@ -86,6 +86,7 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 	if err != nil {
 		return nil, err
 	}
+	mayExist := v.e.branchFilter(len(glimpses))
 	tips := map[string]gitstate.ID{}
 	var revs, keys []string
 	for _, glimpse := range glimpses {
@@ -98,7 +99,11 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 		if err != nil {
 			return nil, err
 		}
-		revs, keys = append(revs, refs...), append(keys, slices.Repeat([]string{glimpse.Key}, len(refs))...)
+		for _, ref := range refs {
+			if mayExist(ref) {
+				revs, keys = append(revs, ref), append(keys, glimpse.Key)
+			}
+		}
 	}
 	ids, err := v.e.repo.Commits(revs...)
 	for i, id := range ids {
@@ -107,6 +112,22 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 		}
 	}
 	return tips, err
+}
+
+// branchFilter rules out the branches that are not here, if so many are to be looked
+// up that listing is quicker: git searches the disk for each name that it lacks.
+func (e *Engine) branchFilter(wanted int) func(ref string) bool {
+	if wanted > 200 {
+		// One broken ref fails the list, and must not stop the look-up of the others.
+		if refs, err := e.repo.Refs(gitstate.BranchPrefix, "refs/remotes"); err == nil {
+			listed := make(map[string]bool, len(refs))
+			for _, ref := range refs {
+				listed[ref.Name] = true
+			}
+			return func(ref string) bool { return listed[ref] }
+		}
+	}
+	return func(string) bool { return true }
 }
 
 // recognise finds the Change's recorded commits in the range, rewritten or not.

@@ -3,6 +3,7 @@
 package change
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"time"
@@ -146,11 +147,12 @@ func DecodeState(data []byte) (*State, error) {
 
 // Clone returns a copy that shares nothing with s.
 func (s *State) Clone() *State {
-	clone, err := DecodeState(s.Encode())
-	if err != nil {
-		panic(err) // it was encoded a moment ago
+	var clone State
+	data, err := json.Marshal(s)
+	if err = cmp.Or(err, json.Unmarshal(data, &clone)); err != nil {
+		panic(err) // our types hold nothing that JSON refuses
 	}
-	return clone
+	return &clone
 }
 
 func put[V any](m *map[string]V, key string, value V) {

@@ -29,8 +29,12 @@ func (s *Store) Audit() ([]Audited, error) {
 	if err != nil {
 		return nil, err
 	}
+	keys := slices.Sorted(maps.Keys(tips))
+	for _, key := range keys {
+		g.ahead.expect(g.since(tips[key], nil))
+	}
 	var all []Audited
-	for _, key := range slices.Sorted(maps.Keys(tips)) {
+	for _, key := range keys {
 		c, history, err := s.pastOf(key, g).refold(tips[key])
 		if err != nil && !IsFault(err) {
 			return nil, err
@@ -45,12 +49,17 @@ func (s *Store) Audit() ([]Audited, error) {
 }
 
 // IndexMisleads reports whether readers would believe an index that the refs contradict.
-func (s *Store) IndexMisleads() (bool, error) {
+// The Changes that have just been read are not read again.
+func (s *Store) IndexMisleads(read []*Change) (bool, error) {
 	x, fresh := s.readIndex()
 	if !fresh {
 		return false, nil
 	}
-	anew, err := s.refresh("")
+	var known strings.Builder
+	for _, c := range read {
+		known.WriteString(rowOf(c.State, c.Tip).line())
+	}
+	anew, err := s.refresh(index(known.String()))
 	return !slices.Equal(slices.Sorted(strings.Lines(string(x))), slices.Sorted(strings.Lines(string(anew)))), err
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 // fixtureEvents returns the store of the format's fixture, and every event in it but the first ones.
-func fixtureEvents(f *testing.F) (*Store, []Folded) {
+func fixtureEvents(f testing.TB) (*Store, []Folded) {
 	bundle, err := filepath.Abs("../../cmd/git-tenon/testdata/format1/repository.bundle")
 	if err != nil {
 		f.Fatal(err)

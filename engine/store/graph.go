@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"git-tenon/engine/workflow"
 	"git-tenon/gitstate"
 )
 
@@ -13,11 +14,17 @@ type graph struct {
 	// commits has each after its parents, and place says where.
 	commits []gitstate.Commit
 	place   map[gitstate.ID]int
+
+	// ahead and plans serve all the histories that are refolded. plans has the valid
+	// ones, by fingerprint.
+	ahead *readAhead
+	plans map[string]*workflow.Plan
 }
 
 func (s *Store) graphOf(tips ...gitstate.ID) (*graph, error) {
 	all, err := s.repo.Range(tips, nil)
 	g := &graph{commits: all.Commits, place: make(map[gitstate.ID]int, len(all.Commits))}
+	g.ahead, g.plans = &readAhead{repo: s.repo, place: map[gitstate.ID]int{}}, map[string]*workflow.Plan{}
 	for i, commit := range g.commits {
 		g.place[commit.ID] = i
 	}
@@ -42,6 +49,11 @@ func (g *graph) reach(tips ...gitstate.ID) map[gitstate.ID]bool {
 // sorted puts each commit after its ancestors.
 func (g *graph) sorted(set map[gitstate.ID]bool) []gitstate.ID {
 	return slices.SortedFunc(maps.Keys(set), func(a, b gitstate.ID) int { return g.place[a] - g.place[b] })
+}
+
+// since lists what tip reaches and the known commits do not, each after its ancestors.
+func (g *graph) since(tip gitstate.ID, known map[gitstate.ID]bool) []gitstate.ID {
+	return slices.DeleteFunc(g.sorted(g.reach(tip)), func(id gitstate.ID) bool { return known[id] })
 }
 
 // fork is how two commits stand to each other.

@@ -24,9 +24,13 @@ func (s *Store) LoadRows(rows []Row, plans map[string]*workflow.Plan) ([]*Change
 	if err != nil {
 		return nil, err
 	}
+	fetched, err := s.fetched("")
+	if err != nil {
+		return nil, err
+	}
 	changes := make([]*Change, len(rows))
 	for i, state := range states {
-		if state == nil {
+		if changes[i] = fetched[rows[i].Key].clone(); changes[i] != nil || state == nil {
 			continue
 		}
 		if plan := plans[state.Fingerprint]; plan != nil && plan.Step(state.Step) != nil && plan.Step(state.Visit.Step) != nil {

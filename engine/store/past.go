@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -44,11 +45,13 @@ func (p *past) readEvents(commits []gitstate.ID) error {
 			unread, revs = append(unread, id), append(revs, fileAt(id, eventFile))
 		}
 	}
-	files, err := p.repo.Read(revs...)
-	for i := 0; i < len(files) && err == nil; i++ {
-		p.events[unread[i]], err = decodeEvent(p.key, unread[i], files[i].Data)
-	}
-	return err
+	var unreadable error
+	err := p.repo.Each(revs, func(i int, file gitstate.Object) {
+		if unreadable == nil {
+			p.events[unread[i]], unreadable = decodeEvent(p.key, unread[i], file.Data)
+		}
+	})
+	return cmp.Or(err, unreadable)
 }
 
 func (p *past) state(commit gitstate.ID) (*change.State, error) {

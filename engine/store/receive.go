@@ -43,6 +43,9 @@ func (s *Store) arrivals(st *Standing) ([]Arrival, *graph, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	for _, key := range keys {
+		g.ahead.expect(g.since(st.Theirs[key], g.reach(st.Ours[key])))
+	}
 	var arrivals []Arrival
 	for _, key := range keys {
 		ours, theirs := st.Ours[key], st.Theirs[key]
@@ -113,7 +116,7 @@ func (tx *Tx) take(arrivals []Arrival, how Reception) error {
 		if a.Refused != nil {
 			continue
 		}
-		c, err := tx.Load(a.Key)
+		c, err := tx.loadOurs(a)
 		if c != nil && how.Prepare != nil {
 			err = how.Prepare(tx, c)
 		}
@@ -146,6 +149,17 @@ func (tx *Tx) take(arrivals []Arrival, how Reception) error {
 		}
 	}
 	return nil
+}
+
+// loadOurs spares a new Change the process with which [Store.Load] tells a missing ref
+// from a broken one: listing the refs has shown that none is broken.
+func (tx *Tx) loadOurs(a *Arrival) (*Change, error) {
+	if a.New {
+		if tip, err := tx.repo.Resolve(Ref(a.Key)); err != nil || tip == "" {
+			return nil, err
+		}
+	}
+	return tx.Load(a.Key)
 }
 
 // join looks again at how the two stand, as ours may have moved since they were compared.

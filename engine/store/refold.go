@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/fault"
@@ -44,9 +43,10 @@ func (p *past) refold(tip gitstate.ID, trusted ...gitstate.ID) (*Change, []Folde
 	if _, isCommit := p.place[tip]; !isCommit {
 		return nil, nil, damaged(p.key, "its ref names no commit")
 	}
-	known, unknown := p.reach(trusted...), p.reach(tip)
-	maps.DeleteFunc(unknown, func(id gitstate.ID, _ bool) bool { return known[id] })
-	r := refolder{past: p, trees: p.treeReader(p.key), ids: map[string]bool{}}
+	known := p.reach(trusted...)
+	unknown := p.since(tip, known)
+	p.ahead.expect(unknown)
+	r := refolder{past: p, trees: &treeReader{repo: p.repo, key: p.key, ahead: p.ahead}, ids: map[string]bool{}}
 	if len(unknown) > 0 {
 		if err := p.readEvents(p.sorted(known)); err != nil {
 			return nil, nil, err
@@ -56,7 +56,8 @@ func (p *past) refold(tip gitstate.ID, trusted ...gitstate.ID) (*Change, []Folde
 		}
 	}
 	var history []Folded
-	for _, id := range p.sorted(unknown) {
+	for _, id := range unknown {
+		p.ahead.advance(id)
 		folded, err := r.fold(p.commit(id))
 		if err != nil {
 			return nil, history, err
@@ -102,7 +103,7 @@ func (r *refolder) fold(commit gitstate.Commit) (Folded, error) {
 		return Folded{}, r.refuse(commit.ID, "has an event that cannot happen there: %s", err)
 	}
 	stored, err := change.DecodeState(files.state)
-	if err != nil || !sameState(state, stored) {
+	if err != nil || !bytes.Equal(state.Encode(), files.state) && !sameState(state, stored) {
 		return Folded{}, r.refuse(commit.ID, "holds another state than its events give")
 	}
 	if err := checkState(r.key, stored); err != nil {
@@ -115,7 +116,7 @@ func (r *refolder) fold(commit gitstate.Commit) (Folded, error) {
 
 // sameState lets an empty map differ from none, as storing a state loses that.
 func sameState(a, b *change.State) bool {
-	return bytes.Equal(a.Encode(), b.Encode()) || bytes.Equal(a.Clone().Encode(), b.Clone().Encode())
+	return bytes.Equal(a.Clone().Encode(), b.Clone().Encode())
 }
 
 // begin checks the root, and takes the Plan from it.
@@ -129,12 +130,16 @@ func (r *refolder) begin(root Logged, encodedPlan []byte) (err error) {
 	case workflow.Fingerprint(encodedPlan) != init.Fingerprint:
 		return r.refuse(root.Commit.ID, "holds a Plan that does not match its fingerprint")
 	}
+	if r.plan = r.plans[init.Fingerprint]; r.plan != nil {
+		return nil
+	}
 	if r.plan, err = workflow.DecodePlan(encodedPlan); err == nil {
 		err = r.plan.Validate()
 	}
 	if err != nil {
 		return r.refuse(root.Commit.ID, "holds an invalid Plan: %s", err)
 	}
+	r.plans[init.Fingerprint] = r.plan
 	return nil
 }
 

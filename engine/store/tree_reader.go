@@ -42,8 +42,9 @@ func (l listing) edits() []gitstate.TreeEntry {
 
 // treeReader reads the trees of a Change's commits without trusting them.
 type treeReader struct {
-	repo *gitstate.Repo
-	key  string
+	repo  *gitstate.Repo
+	key   string
+	ahead *readAhead
 	// last and before are the latest listings, as a commit mostly follows the one read before it.
 	last, before struct {
 		commit gitstate.ID
@@ -62,7 +63,7 @@ func (t *treeReader) list(commit gitstate.ID) (listing, error) {
 	case t.before.commit:
 		return t.before.files, nil
 	}
-	files, err := t.walk(string(commit)+"^{tree}", change.JournalPath)
+	files, err := t.walk(treeAt(commit), change.JournalPath)
 	if err == nil {
 		t.before = t.last
 		t.last.commit, t.last.files = commit, files
@@ -110,7 +111,7 @@ func (t *treeReader) walk(root, opaque string) (listing, error) {
 
 // measure refuses objects that are missing or too large, alone or together.
 func (t *treeReader) measure(paths, revs []string) error {
-	objects, err := t.repo.Stat(revs...)
+	objects, err := t.ahead.or(t.repo.Stat, revs)
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (t *treeReader) read(paths, revs []string) ([]gitstate.Object, error) {
 	if err := t.measure(paths, revs); err != nil {
 		return nil, err
 	}
-	return t.repo.Read(revs...)
+	return t.ahead.or(t.repo.Read, revs)
 }
 
 // fixedFiles are the contents of the files that every commit has.
