@@ -86,7 +86,11 @@ func (e *Engine) mergesIn(outgoing gitstate.Range, local string) (map[string]mer
 // changesNear finds the Changes that may have work in a push: by the branches
 // that share outgoing commits or were merged by them, and by notes.
 func (e *Engine) changesNear(outgoing gitstate.Range, merged []string) ([]*store.Change, error) {
-	branches, err := e.repo.BranchesSharing(outgoing)
+	among, err := e.store.FewOpenBranches()
+	if err != nil {
+		return nil, err
+	}
+	branches, err := e.repo.BranchesSharing(outgoing, among...)
 	if err != nil {
 		return nil, err
 	}

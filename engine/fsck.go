@@ -40,7 +40,8 @@ type fsck struct {
 	repair   bool
 	problems []Problem
 	// sound has the Changes whose histories hold.
-	sound []*store.Change
+	sound        []*store.Change
+	examineSound func(*store.Change) (*subject, error)
 }
 
 // Fsck refolds every Change, and checks what is derived from them. Repairing
@@ -53,6 +54,9 @@ func (e *Engine) Fsck(repair bool) (*Fscked, error) {
 	f := &fsck{Engine: e, repair: repair}
 	for _, a := range audited {
 		f.history(a)
+	}
+	if f.examineSound, err = e.examiner(f.sound); err != nil {
+		return nil, err
 	}
 	for _, check := range []func() error{f.locks, f.index, f.bindings, f.notes} {
 		if err := check(); err != nil {
@@ -175,7 +179,7 @@ func (f *fsck) closedCommits(c *store.Change) ([]delta.Commit, error) {
 	}
 	commits := final.Commits
 	if c.IsActive() && len(commits) > 0 {
-		s, err := f.examine(c)
+		s, err := f.examineSound(c)
 		if err != nil {
 			return nil, err
 		}
@@ -191,7 +195,7 @@ func (f *fsck) closedCommits(c *store.Change) ([]delta.Commit, error) {
 }
 
 func (f *fsck) renote(c *store.Change, commits []delta.Commit) error {
-	s, err := f.examine(c)
+	s, err := f.examineSound(c)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,21 @@ type subject struct {
 }
 
 // examine judges a Change at its branch's tip.
-func (e *Engine) examine(c *store.Change) (*subject, error) {
+func (e *Engine) examine(c *store.Change) (*subject, error) { return e.examineAsking(c, e.hasCommit) }
+
+// examiner is [Engine.examine] for many Changes, whose recorded commits it looks up together.
+func (e *Engine) examiner(changes []*store.Change) (func(*store.Change) (*subject, error), error) {
+	var seen []string
+	for _, c := range changes {
+		seen = append(seen, c.Seen.Tip)
+	}
+	described, err := e.repo.Describe(store.IDs(seen...)...)
+	here := delta.SetOf(gitstate.Range{Commits: described}.IDs())
+	hasCommit := func(id string) (bool, error) { return here[gitstate.ID(id)], nil }
+	return func(c *store.Change) (*subject, error) { return e.examineAsking(c, hasCommit) }, err
+}
+
+func (e *Engine) examineAsking(c *store.Change, hasCommit func(string) (bool, error)) (*subject, error) {
 	s, err := e.examineAt(c, delta.Source{})
 	if err != nil {
 		return nil, err
@@ -47,7 +61,7 @@ func (e *Engine) examine(c *store.Change) (*subject, error) {
 		return s, err
 	}
 	// The branch was merged and deleted, or never fetched: its last record stands in.
-	have, err := e.hasCommit(c.Seen.Tip)
+	have, err := hasCommit(c.Seen.Tip)
 	s.source.Tip, s.gone = gitstate.ID(c.Seen.Tip), !have
 	return s, err
 }

@@ -116,6 +116,10 @@ func (e *Engine) chainCommands(told *notices) ([]command.Command, error) {
 // branchChainCommands covers the Chains that the Changes' guards and automations
 // start, as each one's branch has them.
 func (e *Engine) branchChainCommands(changes []*store.Change, told *notices) ([]command.Command, error) {
+	examine, err := e.examiner(changes)
+	if err != nil {
+		return nil, err
+	}
 	type version struct {
 		plan *workflow.Plan
 		tip  gitstate.ID
@@ -123,7 +127,7 @@ func (e *Engine) branchChainCommands(changes []*store.Change, told *notices) ([]
 	read := map[version][]command.Command{}
 	var commands []command.Command
 	for _, c := range changes {
-		s, err := e.examine(c)
+		s, err := examine(c)
 		if told.add(nil, err); err != nil || s.gone {
 			continue
 		}

@@ -82,8 +82,8 @@ func (r *Repo) DefaultBranch() (string, error) {
 }
 
 // BranchesSharing names the branches, local or remote-tracking, that contain any
-// commit of the range.
-func (r *Repo) BranchesSharing(commits Range) ([]string, error) {
+// commit of the range. Given names, it may pass over all other branches.
+func (r *Repo) BranchesSharing(commits Range, among ...string) ([]string, error) {
 	inside := map[ID]bool{}
 	args := []string{"for-each-ref", "--format=%(refname)"}
 	for _, commit := range commits.Commits {
@@ -92,7 +92,13 @@ func (r *Repo) BranchesSharing(commits Range) ([]string, error) {
 		}
 		inside[commit.ID] = true
 	}
-	out, err := r.git.run(append(args, "refs/heads", "refs/remotes")...)
+	if len(among) == 0 {
+		args = append(args, "refs/heads", "refs/remotes")
+	}
+	for _, name := range among {
+		args = append(args, BranchPrefix+name, TrackingRef("*", name))
+	}
+	out, err := r.git.run(args...)
 	var names []string
 	for _, ref := range lines(out) {
 		name, local := strings.CutPrefix(ref, BranchPrefix)

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"git-tenon/engine/change"
 )
 
 // The state names a Change's branch, but `git branch -m` does not tell us. It does
@@ -186,6 +188,25 @@ func (s *Store) ActiveAmong(branches, ids []string) ([]*Change, error) {
 	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool { return !wanted[row.Branch] && !wanted[row.ID] && !wanted[row.Key] })
 	return s.loadOpen(slices.Compact(byName(rows)))
+}
+
+// FewOpenBranches lists every branch by which [Store.ActiveAmong] could find a Change,
+// or returns nil if they may be too many for a command line.
+func (s *Store) FewOpenBranches() ([]string, error) {
+	const few = 50
+	x, err := s.index()
+	if err != nil || strings.Count(string(x), "\t"+string(change.Active)+"\t") > few {
+		return nil, err
+	}
+	bindings, err := s.Bindings()
+	branches := slices.Collect(maps.Keys(bindings))
+	for _, row := range x.open() {
+		branches = append(branches, row.Branch)
+	}
+	if branches = slices.Compact(slices.Sorted(slices.Values(branches))); len(branches) > few {
+		return nil, err
+	}
+	return branches, err
 }
 
 func (s *Store) loadOpen(rows []Row) ([]*Change, error) {

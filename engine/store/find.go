@@ -23,9 +23,13 @@ func (s *Store) Rows() ([]Row, error) {
 // ActiveRows lists the Changes that have not ended, by name.
 func (s *Store) ActiveRows() ([]Row, error) {
 	x, err := s.index()
+	return x.open(), err
+}
+
+func (x index) open() []Row {
 	rows := append(x.having(string(change.Active)), x.having(string(Unreadable))...)
 	rows = slices.DeleteFunc(byName(rows), func(row Row) bool { return !row.IsOpen() })
-	return slices.Compact(rows), err
+	return slices.Compact(rows)
 }
 
 func byName(rows []Row) []Row {
