@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +32,9 @@ func buildAndRun(m *testing.M) int {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(dir, "git-tenon"), ".").CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo()
+	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", filepath.Join(dir, "git-tenon"), ".").CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "%s%v\n", out, err)
 		return 1
 	}
@@ -45,7 +49,8 @@ func withBinary(env []string) []string {
 			env[i] = "PATH=" + binDir + string(os.PathListSeparator) + path
 		}
 	}
-	return env
+	// Under go test -race, a race ends the binary at once, whatever it would have exited with.
+	return append(env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 }
 
 // scratchRepo is a repository in which `git tenon` runs, for tests written in Go.
