@@ -92,6 +92,15 @@ func (b *batch) stop() error {
 	return failure(cmd.Wait(), cmd.Args[1:], &b.stderr)
 }
 
+// restart has the next question go to a new process.
+func (b *batch) restart() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.cmd != nil {
+		_ = b.stop() // every answer was checked as it came
+	}
+}
+
 func (b *batch) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -16,7 +16,10 @@ func (r *Repo) MakeLocalDir() error {
 
 // Lock waits for the repository's one writer's lock. The operating system
 // releases it when the process dies, so it is never stale.
-func (r *Repo) Lock() (unlock func(), err error) { return r.lock("lock") }
+func (r *Repo) Lock() (unlock func(), err error) {
+	defer r.forgetPackedRefs()
+	return r.lock("lock")
+}
 
 // LockTransport keeps two of our fetches off the same tracking refs. Writers do not
 // wait for it, so it must be taken before [Repo.Lock].

@@ -64,14 +64,26 @@ func (r *Repo) Refs(patterns ...string) ([]Ref, error) {
 // RefsStamp is a value that changes whenever a ref directly below dir may have
 // changed. It asks the file system, not git, and may change for other reasons.
 func (r *Repo) RefsStamp(dir string) string {
+	return r.stamp(dir, "packed-refs", "reftable/tables.list")
+}
+
+func (r *Repo) stamp(names ...string) string {
 	var stamp strings.Builder
-	for _, name := range []string{dir, "packed-refs", "reftable/tables.list"} {
+	for _, name := range names {
 		if info, err := os.Stat(filepath.Join(r.CommonDir, name)); err == nil {
 			fmt.Fprintf(&stamp, "%d:%d", info.ModTime().UnixNano(), info.Size())
 		}
 		stamp.WriteByte(',')
 	}
 	return stamp.String()
+}
+
+// forgetPackedRefs is for before a read that must be current. cat-file keeps packed-refs
+// until its size, inode or second differs, and two runs of pack-refs can leave all three alike.
+func (r *Repo) forgetPackedRefs() {
+	if r.stamp("packed-refs") != r.packedRefs {
+		r.batch.restart()
+	}
 }
 
 // UpdateRefs makes all written objects durable, then applies every update or none.
@@ -110,6 +122,7 @@ func (r *Repo) explainUpdate(err error) error {
 	reftableLock := filepath.Join(r.CommonDir, "reftable", "tables.list.lock")
 	switch {
 	case says(err, "but expected"), says(err, "reference already exists"):
+		r.batch.restart() // it may have read the old value from a stale packed-refs
 		return fmt.Errorf("%w: %w", ErrRefMoved, err)
 	case says(err, ".lock': File exists"):
 		before, _, _ := strings.Cut(gitErr.Stderr, "': File exists")

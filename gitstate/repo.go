@@ -39,6 +39,8 @@ type Repo struct {
 	batch      *batch
 	store      objectStore
 	scratch    scratchDir
+	// packedRefs is the stamp of that file at opening.
+	packedRefs string
 }
 
 // Open finds the repository around dir as git would, honouring the variables
@@ -71,6 +73,7 @@ func open(git runner) (*Repo, error) {
 		r.Close()
 		return nil, err
 	}
+	r.packedRefs = r.stamp("packed-refs")
 	r.store = &looseStore{repo: r}
 	if r.sha256 {
 		r.store = plumbingStore{repo: r}

@@ -141,3 +141,24 @@ func TestStagedContentIsAFileSystem(t *testing.T) {
 		equal(t, errors.Is(err, fs.ErrNotExist), true)
 	})
 }
+
+// git takes a packed-refs with the same size, inode and second for the same file.
+func TestLockSeesRefsThatWerePackedAgain(t *testing.T) {
+	scratch := testenv.Repo(t)
+	first, second := scratch.Commit("First"), scratch.Commit("Second")
+	path := scratch.Path(".git/packed-refs")
+	pack := func(id string, at time.Time) {
+		must(0, os.WriteFile(path, []byte(id+" refs/tenon/it\n"), 0o644))(t)
+		must(0, os.Chtimes(path, at, at))(t)
+	}
+	// git also compares the second of the change time, so both writes must fall into one.
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second + 20*time.Millisecond)))
+	then := time.Unix(1_700_000_000, 0)
+	pack(first, then)
+	repo := must(open(runner{dir: scratch.Dir, env: scratch.Env}))(t)
+	defer repo.Close()
+	equal(t, must(repo.Resolve("refs/tenon/it"))(t), ID(first))
+	pack(second, then.Add(time.Millisecond))
+	defer must(repo.Lock())(t)()
+	equal(t, must(repo.Resolve("refs/tenon/it"))(t), ID(second))
+}
