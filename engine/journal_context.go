@@ -20,7 +20,12 @@ func (s *subject) contextBlocker() (*Blocker, error) {
 	if !s.Journal.IsOpen() {
 		return nil, nil
 	}
-	// Most commits are settled by the index alone, without measuring the visit.
+	// Most commits are settled by what a guard has measured already, or else by the index alone.
+	if s.measured.Load() {
+		if touched, err := s.Touched(); err == nil && !slices.ContainsFunc(touched, inContext) {
+			return nil, nil
+		}
+	}
 	if s.source.Staged {
 		staged, err := s.content().Overlay()
 		if err != nil || !slices.ContainsFunc(staged, func(c gitstate.FileChange) bool { return inContext(c.Path) }) {

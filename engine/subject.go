@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
@@ -32,6 +33,8 @@ type subject struct {
 	work    func() (*delta.Work, error)
 	entry   func() (*delta.Snapshot, error)
 	outcome func() (delta.Outcome, error)
+	// measured says that outcome has been asked for, and so costs nothing more.
+	measured atomic.Bool
 	// previous is the record of the visit before, and earlier that of this step's last.
 	previous, earlier func() (*store.Record, error)
 	content           func() *gitstate.Content
@@ -147,6 +150,7 @@ func (s *subject) noted(commits []gitstate.ID) (map[gitstate.ID]bool, error) {
 }
 
 func (s *subject) sinceEntry() (delta.Outcome, error) {
+	s.measured.Store(true)
 	work, err := s.work()
 	if err != nil {
 		return delta.Outcome{}, err
