@@ -147,7 +147,7 @@ func (b *bench) afkIdle() {
 	runner := r.afkRun("GIT_TRACE=" + trace)
 	time.Sleep(watched)
 	runner.stop()
-	polls := strings.Count(string(must(os.ReadFile(trace))), "rev-parse --path-format") - 2 // at its start and its end
+	polls := strings.Count(string(must(os.ReadFile(trace))), "git config --list") - 2 // at its start and its end
 	if polls < 1 {
 		log.Fatal("the runner never polled")
 	}

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"log"
 	"runtime"
 	"strings"
 	"time"
@@ -37,7 +38,7 @@ func (t *table) ratio(scenario string, s size, ours time.Duration, reference fig
 
 // aside adds a row that has no target.
 func (t *table) aside(scenario string, s size, took time.Duration) {
-	t.rows = append(t.rows, fmt.Sprintf("| %s | %s | %s | | | | |", scenario, s.name, millis(took)))
+	t.add(scenario, s.name, millis(took), "", "", "", "")
 }
 
 // memory adds a row that is met when the peak stays under limit megabytes.
@@ -52,7 +53,14 @@ func (t *table) row(met bool, cells ...string) {
 	if !met {
 		verdict, t.missed = "**no**", true
 	}
-	t.rows = append(t.rows, "| "+strings.Join(cells, " | ")+" | "+verdict+" |")
+	t.add(append(cells, verdict)...)
+}
+
+// add also shows the row at once, as a later group may fail.
+func (t *table) add(cells ...string) {
+	row := "| " + strings.Join(cells, " | ") + " |"
+	log.Print(row)
+	t.rows = append(t.rows, row)
 }
 
 func (t *table) print(w io.Writer, caption string) {
