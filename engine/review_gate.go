@@ -112,11 +112,7 @@ func (s *subject) judgeApprover(actor string) (_ *rules, objection string, err e
 // ownSnapshot records the work without taking any hash from the author's
 // records, as a reviewer may be about to sign it.
 func (s *subject) ownSnapshot() (*delta.Snapshot, error) {
-	work, err := s.work()
-	if err != nil {
-		return nil, err
-	}
-	entry, err := s.entry()
+	work, entry, err := s.workAndEntry()
 	if err != nil {
 		return nil, err
 	}

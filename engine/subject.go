@@ -149,13 +149,19 @@ func (s *subject) noted(commits []gitstate.ID) (map[gitstate.ID]bool, error) {
 	return ours, err
 }
 
-func (s *subject) sinceEntry() (delta.Outcome, error) {
-	s.measured.Store(true)
+// workAndEntry returns the work as it is judged, and as the open visit found it.
+func (s *subject) workAndEntry() (*delta.Work, *delta.Snapshot, error) {
 	work, err := s.work()
 	if err != nil {
-		return delta.Outcome{}, err
+		return nil, nil, err
 	}
 	entry, err := s.entry()
+	return work, entry, err
+}
+
+func (s *subject) sinceEntry() (delta.Outcome, error) {
+	s.measured.Store(true)
+	work, entry, err := s.workAndEntry()
 	if err != nil {
 		return delta.Outcome{}, err
 	}
@@ -179,11 +185,7 @@ func (s *subject) label() delta.Label { return delta.Label{Visit: s.Visit.Number
 
 // commits lists the own commits, each with its visit.
 func (s *subject) commits() ([]delta.Commit, error) {
-	work, err := s.work()
-	if err != nil {
-		return nil, err
-	}
-	entry, err := s.entry()
+	work, entry, err := s.workAndEntry()
 	if err != nil {
 		return nil, err
 	}
@@ -192,11 +194,7 @@ func (s *subject) commits() ([]delta.Commit, error) {
 
 // snapshot records the work as it is judged.
 func (s *subject) snapshot() (*delta.Snapshot, error) {
-	work, err := s.work()
-	if err != nil {
-		return nil, err
-	}
-	entry, err := s.entry()
+	work, entry, err := s.workAndEntry()
 	if err != nil {
 		return nil, err
 	}
