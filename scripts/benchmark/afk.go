@@ -84,11 +84,6 @@ func (r afkRunner) stop() int64 {
 	return r.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 }
 
-func afkMedian(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
-}
-
 // afkDispatch measures from the start of a runner, or from an enqueue, to the first turn.
 func (b *bench) afkDispatch(s size) {
 	r := b.afkClone(s)
@@ -120,7 +115,7 @@ func (b *bench) afkDispatch(s size) {
 		worktree = append(worktree, elapsed)
 		r.git("worktree", "remove", dir)
 	}
-	b.ratio("dispatch, with the runner's start", s, afkMedian(dispatch), figure{"`git worktree add`", afkMedian(worktree)}, 1.5, 100*time.Millisecond)
+	b.ratio("dispatch, with the runner's start", s, median(dispatch), figure{"`git worktree add`", median(worktree)}, 1.5, 100*time.Millisecond)
 	if s == small {
 		slowest := slices.Max(pickUp)
 		b.row(slowest <= time.Second, "from `afk enqueue` to the first turn, slowest", s.name, millis(slowest), "", "", "≤ 1 s")

@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -104,7 +103,7 @@ func (b *bench) interleave(works ...func() time.Duration) []time.Duration {
 	}
 	medians := make([]time.Duration, len(works))
 	for i := range works {
-		medians[i] = slices.Sorted(slices.Values(times[i][warmUps:]))[b.runs/2]
+		medians[i] = median(times[i][warmUps:])
 	}
 	return medians
 }

@@ -53,14 +53,6 @@ func (b *bench) withChange(s size) *repo {
 	return r
 }
 
-func fastImport(r *repo, stream *bytes.Buffer) {
-	cmd := r.command("git", "fast-import", "--quiet")
-	cmd.Stdin = stream
-	if out, err := cmd.CombinedOutput(); err != nil {
-		log.Fatalf("fast-import: %v\n%s", err, out)
-	}
-}
-
 func importCommit(stream *bytes.Buffer, ref, from string) {
 	fmt.Fprintf(stream, "commit %s\ncommitter Test <test@example.com> 1700000000 +0000\ndata 0\nfrom %s\n", ref, from)
 }
@@ -93,11 +85,11 @@ func fillJournal(r *repo) {
 		}
 	}
 	before := r.git("rev-parse", ref+":journal")
-	fastImport(r, &stream)
+	r.fastImport(&stream)
 	stream.Reset()
 	importCommit(&stream, ref, ref+"^0")
 	importFile(&stream, "state.json", strings.Replace(r.git("show", ref+":state.json"), before, r.git("rev-parse", ref+":journal"), 1))
-	fastImport(r, &stream)
+	r.fastImport(&stream)
 
 	r.tenon("journal", "save")
 	var view struct{ Stories, Decisions []struct{} }
@@ -122,7 +114,7 @@ func (b *bench) withEndedCopies(count int) *repo {
 		importCommit(&stream, rename.Replace(ref), tip)
 		importFile(&stream, "state.json", rename.Replace(state))
 	}
-	fastImport(r, &stream)
+	r.fastImport(&stream)
 	r.git("pack-refs", "--all")
 	r.tenon("init", "last", "--workflow", "bench") // a write, which saves the index
 	var report struct{ Ended int }

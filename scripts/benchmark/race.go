@@ -41,10 +41,13 @@ func (b *bench) race(candidates ...candidate) []result {
 		}
 	}
 	for i := range results {
-		slices.Sort(times[i])
-		results[i].median = times[i][b.runs/2]
+		results[i].median = median(times[i])
 	}
 	return results
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func measure(cmd *exec.Cmd) (elapsed time.Duration, peak int64) {

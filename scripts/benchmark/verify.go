@@ -42,8 +42,6 @@ func commitMany(r *repo, s size, count int) {
 			fmt.Fprintf(&stream, "M 100644 inline %s\ndata <<END\nwork %d\nEND\n", filePath((n*7919+i)%s.files), n)
 		}
 	}
-	cmd := r.command("git", "fast-import", "--quiet")
-	cmd.Stdin = &stream
-	check(cmd.Run())
+	r.fastImport(&stream)
 	r.git("reset", "--quiet", "--hard")
 }

@@ -8,7 +8,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -78,15 +77,13 @@ func wide(b *bench) {
 }
 
 func matrix(names []string, walks []*walk) string {
-	median := func(times []time.Duration) float64 {
-		return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
-	}
+	ms := func(times []time.Duration) float64 { return median(times).Seconds() * 1000 }
 	var out strings.Builder
 	fmt.Fprintf(&out, "| ms, text / JSON | %s |\n| --- |%s\n", strings.Join(names, " | "), strings.Repeat(" ---: |", len(names)))
 	for _, command := range walks[0].order {
 		fmt.Fprintf(&out, "| `%s` |", command)
 		for _, w := range walks {
-			fmt.Fprintf(&out, " %.0f / %.0f |", median(w.times[timing{command, false}]), median(w.times[timing{command, true}]))
+			fmt.Fprintf(&out, " %.0f / %.0f |", ms(w.times[timing{command, false}]), ms(w.times[timing{command, true}]))
 		}
 		out.WriteString("\n")
 	}
