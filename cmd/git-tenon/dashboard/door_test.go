@@ -12,10 +12,7 @@ import (
 
 func TestSignIn(t *testing.T) {
 	repo := testenv.Repo(t)
-	for _, pair := range repo.Env {
-		name, value, _ := strings.Cut(pair, "=")
-		t.Setenv(name, value)
-	}
+	repo.Enter()
 	s, err := Listen(t.Context(), repo.Dir, 0)
 	if err != nil {
 		t.Fatal(err)
