@@ -14,6 +14,7 @@ import (
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/project"
+	"git-tenon/engine/store"
 	"git-tenon/engine/text"
 )
 
@@ -140,18 +141,31 @@ func (at chainSite) run(name string, opts RunOptions, on project.Occasion) (resu
 		at.e.tell("branch " + at.s.branch + " is not checked out here, so " + name + " runs in a scratch checkout, and its edits are not kept")
 	}
 	result, err = runner.Run(ctx, c)
-	at.record(result, on)
+	if at.s != nil {
+		at.s.logRuns(&change.Run{Chain: result.Chain, Status: string(result.Status), Step: on.Step, Trigger: string(on.Trigger), Steps: loggedSteps(result)})
+	}
 	return result, cmp.Or(interrupted(ctx), err)
 }
 
-// record cannot take the run back, so its failure is only told.
-func (at chainSite) record(result chain.Result, on project.Occasion) {
-	if at.s == nil {
+// logRuns cannot take a run back, so its failure is only told.
+func (s *subject) logRuns(runs ...*change.Run) {
+	if len(runs) == 0 {
 		return
 	}
-	run := &change.Run{Chain: result.Chain, Status: string(result.Status), Step: on.Step, Trigger: string(on.Trigger), Steps: loggedSteps(result)}
-	if _, err := at.e.append(at.s.Change, run); err != nil {
-		at.e.tell("the run is not in the log of " + at.s.Name + ": " + Explain(err).Message)
+	var unmoved bool
+	now, err := s.e.update(s.Change, func(tx *store.Tx, c *store.Change) error {
+		unmoved = c.Tip == s.Tip
+		for _, run := range runs {
+			if err := tx.Append(c, run); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		s.e.tell("the run is not in the log of " + s.Name + ": " + Explain(err).Message)
+	} else if unmoved {
+		s.Change = now // a run changes no state, so what has been judged still holds
 	}
 }
 

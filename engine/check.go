@@ -2,6 +2,7 @@ package engine
 
 import (
 	"git-tenon/engine/change"
+	"git-tenon/engine/guard"
 	"git-tenon/engine/workflow"
 )
 
@@ -16,7 +17,12 @@ type Checked struct {
 // Check says whether the Change could leave its step by event or, without one,
 // by its forward edges. It writes only what the guards that it runs leave in this
 // clone: their passes, and held commands. An ended Change has nothing left to meet.
-func (e *Engine) Check(name, event string) (Checked, error) {
+func (e *Engine) Check(name, event string) (Checked, error) { return e.check(name, event, "") }
+
+// Attempt is [Engine.Check] as a part of leaving the step, so the Chains that it runs are logged.
+func (e *Engine) Attempt(name, event string) (Checked, error) { return e.check(name, event, guard.Exit) }
+
+func (e *Engine) check(name, event string, logAs guard.Moment) (Checked, error) {
 	c, err := e.find(name)
 	if err != nil {
 		return Checked{}, err
@@ -38,6 +44,7 @@ func (e *Engine) Check(name, event string) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
+	s.runs.logAs = logAs
 	checked := Checked{State: c.Status, Next: []string{}}
 	if checked.Verdict, err = s.judgeExit(edges...); err != nil || !checked.OK {
 		return checked, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/command"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/guard"
 	"git-tenon/engine/store"
@@ -29,15 +30,10 @@ type PushedRef struct {
 	New, Old gitstate.ID
 }
 
-// EnvPublishing lists the refspecs of a runner's push. That carries only work that has
-// just passed its exit guards, and its state must go out under the lease or not at all.
-// Naming the commits keeps a value that is left in the environment from excusing others.
-const EnvPublishing = "TENON_PUBLISHING"
-
 // CheckPush judges every Change that has work in the push. If all pass, it
 // writes the notes of their commits.
 func (e *Engine) CheckPush(push Push) ([]Verdict, error) {
-	if excused := strings.Fields(os.Getenv(EnvPublishing)); len(excused) > 0 && !slices.ContainsFunc(push.Refs, func(ref PushedRef) bool {
+	if excused := strings.Fields(os.Getenv(command.EnvPublishing)); len(excused) > 0 && !slices.ContainsFunc(push.Refs, func(ref PushedRef) bool {
 		return !slices.Contains(excused, gitstate.Refspec(ref.New, ref.Remote))
 	}) {
 		return nil, nil

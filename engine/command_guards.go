@@ -18,6 +18,8 @@ import (
 type guardRuns struct {
 	// again sets remembered passes aside, so that every command runs.
 	again bool
+	// logAs, unless empty, is the trigger under which the Change's log gets each Chain that runs.
+	logAs guard.Moment
 	jobs  map[jobID]*job
 	// content, once set, is the staged tree.
 	content *gitstate.Content
@@ -43,8 +45,9 @@ type job struct {
 	// A job that has neither passed nor a blocker is yet to run.
 	passed  bool
 	blocker *Blocker
-	// steps are the results of a Chain that passed.
-	steps []change.RunStep
+	// steps are a Chain's results, and status its own if it ran just now.
+	steps  []change.RunStep
+	status chain.Status
 }
 
 func (j *job) pending() bool { return !j.passed && j.blocker == nil }

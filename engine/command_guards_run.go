@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"git-tenon/engine/chain"
+	"git-tenon/engine/change"
 	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/guard"
@@ -30,6 +31,7 @@ func (s *subject) runJobs(jobs []*job) error {
 	}
 	ctx, stop := s.e.interruptible()
 	defer stop()
+	defer s.logChains(jobs)
 	if err := (jobRunner{s, ctx, gate}).runAll(jobs); err != nil || ctx.Err() != nil {
 		for _, j := range jobs {
 			j.passed = false
@@ -46,6 +48,23 @@ func (s *subject) runJobs(jobs []*job) error {
 	}
 	s.e.tell(told...) // the verdicts stand without the memory
 	return nil
+}
+
+// logChains records those of the jobs that ran a Chain.
+func (s *subject) logChains(jobs []*job) {
+	var runs []*change.Run
+	for _, j := range jobs {
+		if j.status == "" || s.runs.logAs == "" {
+			continue
+		}
+		run := &change.Run{Chain: j.what, Status: string(j.status), Step: s.Step, Trigger: string(s.runs.logAs), Steps: j.steps}
+		// A runner that waits for a person tries again at every poll.
+		if j.blocker != nil && j.blocker.Refused && s.e.passes().Repeats(command.Key(j.key, string(change.Encode(run)))) {
+			continue
+		}
+		runs = append(runs, run)
+	}
+	s.logRuns(runs...)
 }
 
 const codeInterrupted = "interrupted"
@@ -116,6 +135,7 @@ func (r jobRunner) admit(j *job) (err error) {
 
 func refused(message, hint string) *Blocker {
 	blocker := guard.Block("", "%s", message)
+	blocker.Refused = true
 	if hint == command.TrustHint {
 		return blocker.WithCommand(hint)
 	}
@@ -147,9 +167,9 @@ func (r jobRunner) run(j *job, checkout *gitstate.Checkout) error {
 		return err
 	}
 	result, err := chain.Runner{Gate: r.gate, Root: checkout.Dir, Env: env, Agent: j.agent}.Run(r.ctx, j.chain)
+	j.status, j.steps = result.Status, loggedSteps(result)
 	step := result.Stopper()
 	if j.passed = err == nil && step == nil; err != nil || j.passed {
-		j.steps = loggedSteps(result)
 		return err
 	}
 	message := result.Err().Error()

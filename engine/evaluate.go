@@ -90,6 +90,7 @@ func (s *subject) verdict(f findings) (Verdict, error) {
 
 // judgeGuards judges the step's guards that hold at a commit or a push.
 func (s *subject) judgeGuards(moment guard.Moment) (Verdict, error) {
+	s.runs.logAs = moment
 	var f findings
 	s.checkGuards(&f, s.guardsAt(moment), s.Plan.Forward(s.CurrentStep())...)
 	f.add(s.contextBlocker())

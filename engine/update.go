@@ -2,6 +2,7 @@ package engine
 
 import (
 	"git-tenon/engine/change"
+	"git-tenon/engine/guard"
 	"git-tenon/engine/store"
 )
 
@@ -42,6 +43,7 @@ func (e *Engine) append(c *store.Change, payload change.Payload) (*store.Change,
 // visit and its content. Judging can be slow, so it happens before the lock is
 // taken, and again under it only if the Change or its branch has moved since.
 func (e *Engine) decide(s *subject, judge func(*subject) error, write func(*store.Tx, *subject) error) (*store.Change, error) {
+	s.runs.logAs = guard.Exit
 	if err := judge(s); err != nil {
 		return nil, err
 	}

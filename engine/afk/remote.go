@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"git-tenon/engine"
+	"git-tenon/engine/command"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/jira"
 	"git-tenon/engine/runlog"
@@ -183,7 +184,7 @@ func (m *remote) send(repo *gitstate.Repo, id string, parent gitstate.ID, t tenu
 	refspecs = append(refspecs, gitstate.Refspec(tip, leasesDir+"/"+id))
 	// The user's pre-push hooks are for code, and may be slow.
 	if slices.ContainsFunc(refspecs, func(refspec string) bool { return strings.Contains(refspec, ":"+gitstate.BranchPrefix) }) {
-		pushed, err = repo.Publish(m.name, []string{engine.EnvPublishing + "=" + strings.Join(refspecs, " "), jira.EnvToken + "="}, refspecs...)
+		pushed, err = repo.Publish(m.name, []string{command.EnvPublishing + "=" + strings.Join(refspecs, " "), jira.EnvToken + "="}, refspecs...)
 	} else {
 		pushed, err = repo.PushAtomic(m.name, refspecs...)
 	}

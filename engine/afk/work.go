@@ -102,7 +102,7 @@ const codeChoice = "ambiguous-event"
 
 // needsPerson knows the blockers on which another turn would be wasted.
 func needsPerson(blocker engine.Blocker) bool {
-	return slices.Contains([]string{command.CodeHeld, command.CodeDenied, "attribution-unknown", "max-rounds", codeChoice}, blocker.Code)
+	return blocker.Refused || slices.Contains([]string{command.CodeHeld, command.CodeDenied, "attribution-unknown", "max-rounds", codeChoice}, blocker.Code)
 }
 
 func (j *job) mayTurn(taken int, unmet []engine.Blocker) error {
@@ -189,7 +189,7 @@ func (j *job) chooseEvent() (string, []engine.Blocker, error) {
 	var open []string
 	var unmet []engine.Blocker
 	for _, edge := range forward {
-		verdict, err := j.there.Check(j.id, edge.Event)
+		verdict, err := j.there.Attempt(j.id, edge.Event)
 		if err != nil {
 			return "", nil, err
 		}

@@ -31,7 +31,8 @@ const (
 type Run struct {
 	Chain  string `json:"chain"`
 	Status string `json:"status"`
-	// Step is the Change's. Trigger is the automation's, and empty for a run by hand.
+	// Step is the Change's. Trigger is an automation's, or the moment at which a guard
+	// ran the Chain, and empty for a run by hand.
 	Step    string    `json:"step"`
 	Trigger string    `json:"trigger,omitempty"`
 	Steps   []RunStep `json:"steps"`
@@ -52,7 +53,11 @@ func (*Run) Type() string { return "run" }
 
 // Summary implements [Payload].
 func (p *Run) Summary() string {
-	summary := fmt.Sprintf("Run the Chain %s: %s", p.Chain, p.Status)
+	summary := "Run the Chain " + p.Chain
+	if p.Trigger != "" {
+		summary += " on " + p.Trigger
+	}
+	summary += ": " + p.Status
 	for _, step := range slices.Backward(p.Steps) {
 		if p.Status != "passed" && step.Status != "not-run" {
 			return fmt.Sprintf("%s at %q", summary, text.Cut(step.Name, 40))

@@ -31,6 +31,8 @@ func Undoable(payload Payload) bool {
 	switch payload := payload.(type) {
 	case *Init, *Record, *Merge, *Undo, *JournalArchive:
 		return false
+	case *Run:
+		return payload.Trigger == ""
 	case *Bind:
 		return !payload.Renamed
 	case *JournalSetup:

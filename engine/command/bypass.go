@@ -49,10 +49,15 @@ func FindBypass(script string) (Bypass, bool) {
 
 const hooksPath = "core.hookspath"
 
+// EnvPublishing lists the refspecs of a runner's push, which the hook lets through. That carries
+// only work that has just passed its exit guards, and its state must go out under the lease or
+// not at all. Naming the commits keeps a value that is left in the environment from excusing others.
+const EnvPublishing = "TENON_PUBLISHING"
+
 // ownVariableBypass knows our own variables, which have no other use.
 func ownVariableBypass(pair string) Bypass {
 	switch name, value, _ := strings.Cut(pair, "="); {
-	case name == "TENON_PUBLISHING" && value != "":
+	case name == EnvPublishing && value != "":
 		return SkipsHooks
 	case name == "TENON_TRUST" && value != "" && value != "0":
 		return Trusts

@@ -55,6 +55,15 @@ func (p Passes) Remember(key string, detail any) error {
 	return os.WriteFile(p.path(key), data, 0o600)
 }
 
+// Repeats reports whether it has been given key before, as far as it can remember.
+func (p Passes) Repeats(key string) bool {
+	seen, _ := p.Recall(key, new(bool))
+	if !seen {
+		_ = p.Remember(key, true)
+	}
+	return seen
+}
+
 // prune ignores failures, which leave only litter.
 func (p Passes) prune() {
 	entries, _ := os.ReadDir(string(p))

@@ -19,6 +19,8 @@ type Blocker struct {
 	// running one is all that it takes.
 	Hint    string `json:"hint"`
 	Command string `json:"command,omitempty"`
+	// Refused says that the guard's command may not run, which no work on the Change mends.
+	Refused bool `json:"-"`
 }
 
 // Block starts a blocker with its message.
