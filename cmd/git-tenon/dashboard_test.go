@@ -176,7 +176,7 @@ func TestDashboardBuildsAWorkflow(t *testing.T) {
 	b.drag("[data-step='1'] .port", "[data-step='0'] rect")
 	b.fill(fieldNamed("Event"), "redo\t")
 	b.press("Settings")
-	b.fill(fieldNamed("Keywords"), "changelog, release note\t")
+	b.fill(fieldNamed("Keywords"), "changelog\rrelease note\t")
 	b.choose("Spec", "none")
 
 	b.fill(fieldNamed("New Track"), "code\r")

@@ -1,6 +1,6 @@
 // Package yamledit owns changing a YAML file as its author would: whatever an
 // edit does not touch keeps its bytes, comments and blank lines included. It
-// imports engine/fault and engine/yamlfile.
+// imports engine/fault, engine/lines and engine/yamlfile.
 package yamledit
 
 import (
@@ -74,13 +74,10 @@ func (f *File) Text() (string, error) {
 		if err != nil || !f.means(text) {
 			continue
 		}
-		if strings.Contains(f.text, "\r\n") {
-			text = strings.ReplaceAll(text, "\n", "\r\n")
-		}
 		if strings.HasPrefix(f.text, byteOrderMark) {
 			text = byteOrderMark + text
 		}
-		return text, nil
+		return KeepEndings(f.text, text), nil
 	}
 	return "", fault.New("cannot-edit", "this edit cannot be written into the file as it is laid out").WithHint("make it in the YAML")
 }

@@ -45,9 +45,14 @@ func newWorkflow(e *engine.Engine, in named) (*engine.DraftReport, error) {
 
 type revision struct {
 	engine.WorkflowDraft
+	// Typed, unless null, replaces the text. It comes from a text area, which knows only \n.
+	Typed *string         `json:"typed"`
 	Edits []yamledit.Edit `json:"edits"`
 }
 
 func reviseWorkflow(e *engine.Engine, in revision) (*engine.DraftReport, error) {
+	if in.Typed != nil {
+		in.Text = yamledit.KeepEndings(in.Text, *in.Typed)
+	}
 	return e.ReviseWorkflow(in.WorkflowDraft, in.Edits...)
 }

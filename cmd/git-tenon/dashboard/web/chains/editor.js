@@ -40,8 +40,13 @@ export function chainEditor(name, saved) {
   }
 
   const save = () => action.run(async () => {
-    stored.value = await post("chain/save", /** @type {ChainDraft} */ (unsaved.get(name)));
-    unsaved.delete(name);
+    const draft = /** @type {ChainDraft} */ (unsaved.get(name));
+    const [sent, steps] = [JSON.stringify(draft), [...draft.steps]];
+    const file = /** @type {ChainDraft} */ (stored.value = await post("chain/save", draft));
+    if (JSON.stringify(draft) === sent) unsaved.delete(name);
+    // What was typed meanwhile stays, as an edit of the file that has just been written.
+    Object.assign(draft, { file: file.file, version: file.version });
+    steps.forEach((step, i) => (step.origin = file.steps[i].origin));
     await saved();
   });
 
@@ -101,7 +106,7 @@ export function chainEditor(name, saved) {
     if (!draft) return h("div.stack", {}, h("h1", {}, name), refusal(stored.error));
     return h("div.stack", {},
       h("div.bar", {}, h("div.row.wrap", {}, h("h1", {}, name), edited && badge("unsaved", "warn")),
-        h("div.row", {}, button("Discard", then(() => [unsaved.delete(name), (action.error = undefined)]), { disabled: !edited }),
+        h("div.row", {}, button("Discard", then(() => [unsaved.delete(name), (action.error = undefined)]), { disabled: !edited || action.busy }),
           button("Save Chain", save, { class: "primary", disabled: !edited || action.busy }))),
       h("div.notices", {}, refusal(action.error ?? stored.error),
         !edited && chains.find((chain) => chain.name === name)?.problems.map(({ file, line, message }) => h("p.notice.bad", {}, `${file}:${line}: ${message}`))),

@@ -13,6 +13,11 @@ export const textField = (label, value, changed, { about, ...props } = {}) =>
     name: label, value: String(value ?? ""), spellcheck: "false", autocomplete: "off", onchange: (event) => changed(event.target.value), ...props,
   }), about ? String(about) : undefined);
 
+/** listField has one item on each line, as an item may hold a comma. @param {string} label @param {unknown} value @param {(items: string[]) => unknown} changed @param {Props} props */
+export const listField = (label, value, changed, props = {}) =>
+  textField(label, Array.isArray(value) ? value.join("\n") : value, (text) => changed(text.split("\n").map((line) => line.trim()).filter(Boolean)),
+    { rows: 2, placeholder: "One on each line", ...props });
+
 /**
  * selectField also offers a value that is none of its choices, so as not to hide a mistake.
  * @param {string} label @param {unknown} value @param {(string | [string, string])[]} choices @param {(choice: string) => unknown} changed @param {string} [about]

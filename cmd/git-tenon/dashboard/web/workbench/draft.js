@@ -65,8 +65,7 @@ export class WorkflowDraft {
 
   /** @param {string} text */
   type(text) {
-    // A text area knows only \n.
-    this.typed = this.view?.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+    this.typed = text;
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => this.#flush(), 250);
     redraw();
@@ -78,7 +77,7 @@ export class WorkflowDraft {
     if (text === undefined) return;
     this.error = undefined;
     this.#next(async () => {
-      const next = this.#remember(await this.#send("workflow/revise", { text }));
+      const next = this.#remember(await this.#send("workflow/revise", { typed: text }));
       if (this.typed === text) this.typed = undefined;
       return next;
     });

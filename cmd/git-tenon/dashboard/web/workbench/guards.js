@@ -1,7 +1,7 @@
 // The guards of a step or of an edge.
 
 import { h } from "../lib/dom.js";
-import { selectField, textField } from "../lib/fields.js";
+import { listField, selectField, textField } from "../lib/fields.js";
 import { iconButton } from "../lib/parts.js";
 import { append, listAt, removeItem } from "./draft.js";
 
@@ -26,8 +26,7 @@ export function guardsForm({ draft, view, bench }, owner, onStep) {
 /** @param {string} key @param {unknown} value @param {(value: unknown) => unknown} changed */
 function keyField(key, value, changed) {
   if (key === "paths" || key === "values") {
-    const lines = (/** @type {string} */ text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
-    return textField(key, Array.isArray(value) ? value.join("\n") : value, (text) => changed(text.trim() && lines(text)), { rows: 2, placeholder: "One on each line" });
+    return listField(key, value, (items) => changed(items.length > 0 ? items : ""));
   }
   if (key === "n" || key === "timeout_s") return textField(key, value, (text) => changed(text && Number(text)), { type: "number", min: 1 });
   return textField(key, value, changed, { rows: String(value).includes("\n") && 3 });

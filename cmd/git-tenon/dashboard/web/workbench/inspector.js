@@ -1,7 +1,7 @@
 // The form for what is picked: a step, an edge, or else the Track.
 
 import { h } from "../lib/dom.js";
-import { checkField, nameForm, selectField, textField } from "../lib/fields.js";
+import { checkField, listField, nameForm, selectField, textField } from "../lib/fields.js";
 import { button, iconButton } from "../lib/parts.js";
 import { then } from "../lib/state.js";
 import { append, at, listAt, remove, removeItem, set } from "./draft.js";
@@ -84,9 +84,8 @@ function trackForm({ draft, view, steps }) {
   const track = steps.slice(0, -1);
   const flat = track.length === 0;
   const route = [...track, "route"];
-  /** @param {string} text */
-  const setKeywords = (text) => draft.edit((tree) => {
-    const words = text.split(/[,，\n]/).map((word) => word.trim()).filter(Boolean);
+  /** @param {string[]} words */
+  const setKeywords = (words) => draft.edit((tree) => {
     if (words.length > 0) return [set([...route, "keywords"], words)];
     return [remove(Object.keys(at(tree, route) ?? {}).length > 1 ? [...route, "keywords"] : route)];
   });
@@ -94,7 +93,7 @@ function trackForm({ draft, view, steps }) {
     h("h2", {}, flat ? "Workflow settings" : "Track settings"),
     textField("Workflow description", view.tree.description, (text) => draft.set(["description"], text), { rows: 2 }),
     !flat && textField("Label", at(view.tree, [...track, "label"]), (text) => draft.set([...track, "label"], text), { placeholder: track[1] }),
-    textField("Keywords", listAt(view.tree, [...route, "keywords"]).join(", "), setKeywords, { rows: 3, about: "Routing offers it for a request with these words. Put commas between them." }),
+    listField("Keywords", at(view.tree, [...route, "keywords"]), setKeywords, { rows: 4, about: "Routing offers it for a request with these words. Put each on a line of its own." }),
     flat ? checkField("Keep documents in openspec/changes/", view.tree.openspec === true, (on) => draft.set(["openspec"], on || undefined)) :
       selectField("Spec", at(view.tree, [...track, "spec"]), [["", "as the Workflow says"], "openspec", "none"], (spec) => draft.set([...track, "spec"], spec), "With openspec, a Change’s documents live in openspec/changes/."),
     h("small", {}, flat ? "Edit the rest of route in the YAML." : "Edit exclude, priority, fallback and automation in the YAML."),
