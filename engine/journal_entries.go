@@ -52,7 +52,7 @@ func (e *Engine) ResolveBlocker(name, id string, entry journal.Entry) (*Noted, e
 		if err != nil {
 			return nil, "", err
 		}
-		if open = slices.DeleteFunc(open, func(b journal.Entry) bool { return id == "" || !strings.HasPrefix(b.ID, id) }); len(open) != 1 {
+		if open = slices.DeleteFunc(open, func(b *journal.Entry) bool { return id == "" || !strings.HasPrefix(b.ID, id) }); len(open) != 1 {
 			return nil, "", fault.New("unknown-blocker", "%q is the id of %s, not of one", text.Cut(id, 40), text.Count(len(open), "open blocker")).
 				WithHint("see their ids: git tenon status %s", text.Shell(c.Name))
 		}

@@ -14,7 +14,7 @@ type JournalStatus struct {
 	Folder   string `json:"folder"`
 	Severity string `json:"severity,omitempty"`
 	// Blockers are the open ones. They inform, and hold nothing up.
-	Blockers []journal.Entry `json:"blockers"`
+	Blockers []*journal.Entry `json:"blockers"`
 }
 
 func (s *subject) addJournalStatus(status *Status) error {

@@ -16,13 +16,13 @@ type JournalView struct {
 	Issue    string `json:"issue,omitempty"`
 
 	Stories   []journal.Story `json:"stories"`
-	Decisions []journal.Entry `json:"decisions"`
+	Decisions []*journal.Entry `json:"decisions"`
 	// Blockers are the open ones. BlockerLog has all, and the entries that resolve them.
-	Blockers   []journal.Entry   `json:"blockers"`
-	BlockerLog []journal.Entry   `json:"blocker_log"`
-	Learnings  []journal.Entry   `json:"learnings"`
-	Comments   []journal.Entry   `json:"comments"`
-	Updates    []journal.Entry   `json:"updates"`
+	Blockers   []*journal.Entry   `json:"blockers"`
+	BlockerLog []*journal.Entry   `json:"blocker_log"`
+	Learnings  []*journal.Entry   `json:"learnings"`
+	Comments   []*journal.Entry   `json:"comments"`
+	Updates    []*journal.Entry   `json:"updates"`
 	Gates      []journal.Gate    `json:"gates"`
 	Milestones []journal.Reached `json:"milestones"`
 	Resolution *int64            `json:"time_to_resolution_seconds"`
@@ -47,7 +47,7 @@ func (e *Engine) Journal(name string) (*JournalView, error) {
 	if view.Summary, err = e.summary(c); err != nil {
 		return nil, err
 	}
-	for kind, list := range map[journal.Kind]*[]journal.Entry{
+	for kind, list := range map[journal.Kind]*[]*journal.Entry{
 		journal.Decision: &view.Decisions, journal.Blocker: &view.BlockerLog, journal.Learning: &view.Learnings,
 		journal.Comment: &view.Comments, journal.Update: &view.Updates,
 	} {

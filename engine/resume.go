@@ -54,7 +54,7 @@ func (e *Engine) Resume(name string) (*Resumed, error) {
 	if c.IsActive() && status.Branch != e.repo.Branch {
 		next = append([]string{"git switch " + text.Shell(status.Branch)}, next...)
 	}
-	var open []journal.Entry
+	var open []*journal.Entry
 	if status.Journal != nil {
 		open = status.Journal.Blockers
 	}

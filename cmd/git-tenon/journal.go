@@ -94,7 +94,7 @@ func (p *printer) journalStatus(status *engine.JournalStatus) {
 	p.openBlockers(status.Blockers, mostFiles)
 }
 
-func (p *printer) openBlockers(open []journal.Entry, limit int) {
+func (p *printer) openBlockers(open []*journal.Entry, limit int) {
 	if len(open) > limit {
 		p.line("  %s", p.dim(text.Count(len(open)-limit, "earlier blocker")+"; git tenon journal show lists them"))
 	}

@@ -62,7 +62,7 @@ func (p *printer) titledTable(title string, rows [][]string) {
 	}
 }
 
-func (p *printer) entries(title string, entries []journal.Entry) {
+func (p *printer) entries(title string, entries []*journal.Entry) {
 	if len(entries) > 0 {
 		p.heading(title)
 	}

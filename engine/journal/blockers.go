@@ -3,7 +3,7 @@ package journal
 import "bytes"
 
 // OpenBlockers lists the blockers that nobody has resolved, oldest first.
-func (j *Journal) OpenBlockers() ([]Entry, error) {
+func (j *Journal) OpenBlockers() ([]*Entry, error) {
 	_, closed, err := j.sortBlockers()
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (p *page) blockers() {
 	for _, b := range on(p.logs[Blocker].latest(min(p.limit, len(open)), closed))(p) {
 		p.line("- [ ] `%s` %s — _%s, %s_", inline(b.ShortID()), item(b.Text), inline(b.By()), when(b.Time))
 	}
-	past, ends := on(p.logs[Blocker].latest(min(p.limit, len(closed)), open))(p), map[string]Entry{}
+	past, ends := on(p.logs[Blocker].latest(min(p.limit, len(closed)), open))(p), map[string]*Entry{}
 	for _, end := range past {
 		ends[end.Resolves] = end
 	}

@@ -58,7 +58,7 @@ func (b *briefer) sayEach(label string, values []string, total int) []string {
 }
 
 // Brief sums the Journal up, given its open blockers and any unsaved edits.
-func (j *Journal) Brief(unmet, next []string, open []Entry, unsaved []Edit) (Briefing, error) {
+func (j *Journal) Brief(unmet, next []string, open []*Entry, unsaved []Edit) (Briefing, error) {
 	b, c, step := &briefer{page: page{Journal: j}}, j.c, j.c.CurrentStep()
 	p, manifest := &b.page, on(j.TextWith(ManifestFile, unsaved))(&b.page)
 	out := Briefing{Iteration: p.past().Iteration(step.ID), Folder: Place(c.State)}
@@ -78,8 +78,8 @@ func (j *Journal) Brief(unmet, next []string, open []Entry, unsaved []Edit) (Bri
 			b.say("Story", note.Type+": "+note.Text)
 		}
 	}
-	out.OpenBlockers, out.Blockers = len(open), b.sayEach("Blocker", describe(last(open, 4), func(e Entry) string { return e.ShortID() + " " + e.Text }), len(open))
-	out.Decisions = b.sayEach("Decision", describe(on(j.Latest(Decision, 4))(p), func(e Entry) string { return e.Text + " — " + e.By() }), 0)
+	out.OpenBlockers, out.Blockers = len(open), b.sayEach("Blocker", describe(last(open, 4), func(e *Entry) string { return e.ShortID() + " " + e.Text }), len(open))
+	out.Decisions = b.sayEach("Decision", describe(on(j.Latest(Decision, 4))(p), func(e *Entry) string { return e.Text + " — " + e.By() }), 0)
 	for _, update := range on(j.Latest(Update, 1))(p) {
 		b.say("Update", update.Text)
 	}
@@ -90,7 +90,7 @@ func (j *Journal) Brief(unmet, next []string, open []Entry, unsaved []Edit) (Bri
 	return out, b.err
 }
 
-func describe(entries []Entry, one func(Entry) string) (texts []string) {
+func describe(entries []*Entry, one func(*Entry) string) (texts []string) {
 	for _, entry := range entries {
 		texts = append(texts, one(entry))
 	}

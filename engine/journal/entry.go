@@ -73,10 +73,10 @@ type Entry struct {
 }
 
 // ShortID is enough of the id to name the entry.
-func (e Entry) ShortID() string { return e.ID[:min(len(e.ID), 8)] }
+func (e *Entry) ShortID() string { return e.ID[:min(len(e.ID), 8)] }
 
 // By names the author, with their role and without their address.
-func (e Entry) By() string {
+func (e *Entry) By() string {
 	name, _, _ := strings.Cut(e.Author, " <")
 	if e.Role == "" {
 		return name
@@ -85,7 +85,7 @@ func (e Entry) By() string {
 }
 
 // Validate checks what a user typed.
-func (e Entry) Validate() error {
+func (e *Entry) Validate() error {
 	for _, value := range []string{e.Role, e.Text, e.Rationale, e.Impact, e.Type, e.Status, e.Title, e.Assignee} {
 		if len(value) > change.MaxValue {
 			return fault.New("too-large", "the text is %d bytes long; the limit is 64 KiB", len(value)).

@@ -119,7 +119,7 @@ func (f *Folder) inspect(s *survey, root *os.Root, name string, entry fs.DirEntr
 	if err != nil {
 		return err
 	}
-	if !known || hash(string(data)) != was.Hash {
+	if !known || hash(data) != was.Hash {
 		s.edited[name] = string(data)
 		return nil
 	}

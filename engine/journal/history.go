@@ -66,7 +66,7 @@ func (j *Journal) historyFrom(records []*store.Record) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	refused := map[int][]Entry{}
+	refused := map[int][]*Entry{}
 	for _, entry := range refusals {
 		refused[entry.Visit] = append(refused[entry.Visit], entry)
 	}
@@ -86,7 +86,7 @@ func (j *Journal) historyFrom(records []*store.Record) (*History, error) {
 	return h, err
 }
 
-func gatesOf(plan *workflow.Plan, step *workflow.Step, record *store.Record, refused []Entry) (gates []Gate) {
+func gatesOf(plan *workflow.Plan, step *workflow.Step, record *store.Record, refused []*Entry) (gates []Gate) {
 	add := func(result string, at time.Time, details GateDetails) {
 		gates = append(gates, Gate{
 			GateID: GateID(step), Step: plan.Index(step.ID) + 1, Agent: cmp.Or(step.Role, details.By), Result: result, Timestamp: at, Details: details,

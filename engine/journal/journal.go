@@ -49,10 +49,11 @@ type Journal struct {
 	repo  *gitstate.Repo
 	store *store.Store
 
-	logs    map[Kind]*log
-	texts   func() (map[string]gitstate.ID, error)
-	stories func() ([]Story, error)
-	history func() (*History, error)
+	logs     map[Kind]*log
+	logTrees func() (map[Kind]gitstate.ID, error)
+	texts    func() (map[string]gitstate.ID, error)
+	stories  func() ([]Story, error)
+	history  func() (*History, error)
 	// storyIndex has the stories by key.
 	storyIndex func() (map[string]*Story, error)
 }
@@ -65,7 +66,7 @@ func Of(repo *gitstate.Repo, c *store.Change) *Journal {
 		j.logs[kind] = newLog(j, kind)
 	}
 	j.texts, j.stories, j.history = sync.OnceValues(j.listTexts), sync.OnceValues(j.foldStories), sync.OnceValues(j.readHistory)
-	j.storyIndex = sync.OnceValues(j.indexStories)
+	j.logTrees, j.storyIndex = sync.OnceValues(j.listLogs), sync.OnceValues(j.indexStories)
 	return j
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"git-tenon/gitstate"
 )
 
@@ -21,7 +23,7 @@ type log struct {
 	dir    string
 	chunks func() ([]gitstate.TreeEntry, error)
 	data   func() ([][]byte, error)
-	all    func() ([]Entry, error)
+	all    func() ([]*Entry, error)
 }
 
 // chunkSize is the size in bytes from which a chunk is left as it is.
@@ -29,16 +31,32 @@ const chunkSize = 16 << 10
 
 func newLog(j *Journal, kind Kind) *log {
 	l := &log{j: j, dir: path.Join(logDir, string(kind))}
-	l.chunks = sync.OnceValues(func() ([]gitstate.TreeEntry, error) { return j.list(l.dir) })
-	l.data, l.all = sync.OnceValues(l.readChunks), sync.OnceValues(l.readAll)
+	l.chunks = sync.OnceValues(func() ([]gitstate.TreeEntry, error) {
+		trees, err := j.logTrees()
+		if err != nil {
+			return nil, err
+		}
+		return j.repo.ReadTree(trees[kind])
+	})
+	l.data = sync.OnceValues(l.readChunks)
+	l.all = sync.OnceValues(func() ([]*Entry, error) { return l.latest(everything, nil) })
 	return l
 }
 
+func (j *Journal) listLogs() (map[Kind]gitstate.ID, error) {
+	entries, err := j.list(logDir)
+	trees := map[Kind]gitstate.ID{}
+	for _, entry := range entries {
+		trees[Kind(entry.Name)] = entry.ID
+	}
+	return trees, err
+}
+
 // Entries returns all entries of a kind, oldest first. The caller must not change them.
-func (j *Journal) Entries(kind Kind) ([]Entry, error) { return j.logs[kind].all() }
+func (j *Journal) Entries(kind Kind) ([]*Entry, error) { return j.logs[kind].all() }
 
 // Latest returns the last n entries of a kind, oldest first.
-func (j *Journal) Latest(kind Kind, n int) ([]Entry, error) { return j.logs[kind].latest(n, nil) }
+func (j *Journal) Latest(kind Kind, n int) ([]*Entry, error) { return j.logs[kind].latest(n, nil) }
 
 func (l *log) readChunks() ([][]byte, error) {
 	chunks, err := l.chunks()
@@ -59,15 +77,6 @@ func (l *log) readChunks() ([][]byte, error) {
 	return data, err
 }
 
-func (l *log) readAll() ([]Entry, error) {
-	data, err := l.data()
-	if err != nil {
-		return nil, err
-	}
-	entries, err := l.decode([]Entry{}, bytes.Join(data, nil), nil)
-	return inOrder(entries), err
-}
-
 // idAfter finds an id in a line without parsing it. Inside a JSON string a quote
 // has a backslash before it, so nobody's text can look like the key.
 func idAfter(line []byte, key string) []byte {
@@ -78,13 +87,14 @@ func idAfter(line []byte, key string) []byte {
 
 const (
 	idKey       = `{"id":"`
+	storyField  = `,"story":"`
 	resolvesKey = `,"resolves":"`
 )
 
 // latest reads only as far back as it must, and leaves out the ids in skip.
-func (l *log) latest(n int, skip map[string]bool) ([]Entry, error) {
+func (l *log) latest(n int, skip map[string]bool) ([]*Entry, error) {
 	chunks, err := l.chunks()
-	entries := []Entry{}
+	entries := []*Entry{}
 	if err != nil || n == 0 {
 		return entries, err
 	}
@@ -106,35 +116,35 @@ func (l *log) latest(n int, skip map[string]bool) ([]Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if entries, err = l.decode(entries, data, skip); err != nil {
+		if entries, err = l.decode(entries, data, n, skip); err != nil {
 			return nil, err
 		}
 	}
 	return last(inOrder(entries), n), nil
 }
 
-func (l *log) decode(entries []Entry, chunk []byte, skip map[string]bool) ([]Entry, error) {
-	entries = slices.Grow(entries, bytes.Count(chunk, []byte("\n")))
-	for line := range bytes.Lines(chunk) {
-		if skip[string(idAfter(line, idKey))] {
-			continue
-		}
-		entries = append(entries, Entry{})
-		if err := json.Unmarshal(line, &entries[len(entries)-1]); err != nil {
+// decode adds the last n entries of a chunk whose ids are not in skip.
+func (l *log) decode(entries []*Entry, chunk []byte, n int, skip map[string]bool) ([]*Entry, error) {
+	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(chunk)), func(line []byte) bool { return skip[string(idAfter(line, idKey))] })
+	for _, line := range last(lines, n) {
+		entry := &Entry{}
+		// Every write decodes whole logs, which this does in under half the time of encoding/json.
+		if err := jsonv2.Unmarshal(line, entry); err != nil {
 			return nil, l.j.damaged("cannot read an entry in " + l.dir + ": " + err.Error())
 		}
+		entries = append(entries, entry)
 	}
 	return entries, nil
 }
 
-func inOrder(entries []Entry) []Entry {
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID)) })
-	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.ID == b.ID })
+func inOrder(entries []*Entry) []*Entry {
+	slices.SortFunc(entries, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID)) })
+	return slices.CompactFunc(entries, func(a, b *Entry) bool { return a.ID == b.ID })
 }
 
 func last[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
-func chunkName(last Entry) string { return fmt.Sprintf("%09d-%s.jsonl", last.Number, last.ID) }
+func chunkName(last *Entry) string { return fmt.Sprintf("%09d-%s.jsonl", last.Number, last.ID) }
 
 // add numbers the entries and returns the edits of the Journal's tree that store them.
 func (l *log) add(entries []*Entry) (edits []gitstate.TreeEntry, err error) {
@@ -172,7 +182,7 @@ func (l *log) add(entries []*Entry) (edits []gitstate.TreeEntry, err error) {
 		if err != nil {
 			return nil, err
 		}
-		edits = append(edits, gitstate.TreeEntry{Name: path.Join(l.dir, chunkName(*entry)), Mode: gitstate.ModeFile, ID: blob})
+		edits = append(edits, gitstate.TreeEntry{Name: path.Join(l.dir, chunkName(entry)), Mode: gitstate.ModeFile, ID: blob})
 		chunk.Reset()
 	}
 	return edits, nil

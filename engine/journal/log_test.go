@@ -62,7 +62,7 @@ func TestLogsMergeWithoutConflict(t *testing.T) {
 		}
 		n := 1 + random.IntN(20)
 		latest, err := at(base).Latest(Decision, n)
-		if check(err); !slices.EqualFunc(latest, last(all, n), func(a, b Entry) bool { return a.ID == b.ID }) {
+		if check(err); !slices.EqualFunc(latest, last(all, n), func(a, b *Entry) bool { return a.ID == b.ID }) {
 			t.Fatalf("the latest %d are not the end of the log", n)
 		}
 	}

@@ -30,7 +30,7 @@ type written struct {
 	Size, Time int64
 }
 
-func hash(parts ...string) string {
+func hash[T string | []byte](parts ...T) string {
 	sum := sha256.New()
 	for _, part := range parts {
 		sum.Write([]byte(part))

@@ -12,7 +12,7 @@ import (
 
 // Queued is an entry that Jira has not been told of.
 type Queued struct {
-	Entry
+	*Entry
 	Kind Kind
 	// Issue is where it goes, or "" while that is unknown.
 	Issue string
@@ -103,7 +103,7 @@ func (j *Journal) comment(ctx context.Context, client *jira.Client, queue []Queu
 		what, words := strings.ToUpper(string(q.Kind[:1]))+string(q.Kind[1:]), q.Text
 		if q.Resolves != "" {
 			what = "Blocker resolved"
-			if at := slices.IndexFunc(blockers, func(b Entry) bool { return b.ID == q.Resolves }); at >= 0 {
+			if at := slices.IndexFunc(blockers, func(b *Entry) bool { return b.ID == q.Resolves }); at >= 0 {
 				words = strings.TrimSpace(blockers[at].Text + "\n" + q.Text)
 			}
 		}

@@ -1,17 +1,14 @@
 package journal
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"slices"
-	"strconv"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
+	"sync"
 
 	"git-tenon/engine/text"
 )
@@ -28,11 +25,15 @@ type Refreshed struct {
 // a file only when the Change has all that was written in it. The caller holds
 // the folder's lock.
 func (f *Folder) Refresh() (done Refreshed, err error) {
+	commit, shown := string(f.j.c.Tip), maps.Clone(f.memo.Files)
+	wanted := sync.OnceValues(f.j.wanted)
+	if f.memo.Commit != commit {
+		go renderAhead(wanted, shown)
+	}
 	s, err := f.survey()
 	if err != nil {
 		return done, err
 	}
-	commit := string(f.j.c.Tip)
 	if f.memo.Commit == commit && len(s.untouched) == len(f.memo.Files) && len(s.edited)+len(s.refused) == 0 {
 		return done, nil
 	}
@@ -44,7 +45,7 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 	for _, edit := range done.Unsaved {
 		held[edit.File] = nil
 	}
-	names, err := f.j.Files()
+	files, err := wanted()
 	if err != nil {
 		return done, err
 	}
@@ -54,12 +55,11 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 	if err := f.setStateAside(s, &done); err != nil {
 		return done, err
 	}
-	stale, err := f.renderStale(s, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHeld(held, name) }))
-	if err != nil {
-		return done, err
-	}
 	complete := len(held) == 0
-	for _, file := range stale {
+	for _, file := range files {
+		if isHeld(held, file.name) || s.untouched[file.name] && shown[file.name].Source == file.source {
+			continue
+		}
 		replaced := false
 		if err == nil {
 			replaced, err = f.replace(s, file)
@@ -69,33 +69,18 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 	if f.memo.Commit = ""; complete {
 		f.memo.Commit = commit
 	}
-	return done, errors.Join(err, f.dropWithdrawn(s, names), f.saveMemo())
+	return done, errors.Join(err, f.dropWithdrawn(s, files), f.saveMemo())
 }
 
-// rendered is a file as it should be.
-type rendered struct{ name, source, body string }
-
-// renderStale renders, side by side, the files that may not be as they should.
-func (f *Folder) renderStale(s *survey, names []string) ([]*rendered, error) {
-	var stale []*rendered
-	var renders errgroup.Group
-	renders.SetLimit(4)
-	for _, name := range names {
-		source, err := f.j.source(name)
-		if err != nil {
-			return nil, cmp.Or(renders.Wait(), err)
+// renderAhead renders the files whose sources have changed, from the last one
+// back, while the refresh looks at the disk and then starts with the first.
+func renderAhead(wanted func() ([]wantedFile, error), shown map[string]written) {
+	files, _ := wanted() // the refresh gets the same errors
+	for _, file := range slices.Backward(files) {
+		if shown[file.name].Source != file.source {
+			_, _ = file.body()
 		}
-		if s.untouched[name] && f.memo.Files[name].Source == source {
-			continue
-		}
-		file := &rendered{name: name, source: source}
-		stale = append(stale, file)
-		renders.Go(func() (err error) {
-			file.body, err = f.j.Render(name)
-			return err
-		})
 	}
-	return stale, renders.Wait()
 }
 
 func isHeld(held map[string]error, name string) bool {
@@ -121,41 +106,21 @@ func (f *Folder) setStateAside(s *survey, done *Refreshed) error {
 	return f.w.write(aside, edited)
 }
 
-// source sums up what a file is made from.
-func (j *Journal) source(name string) (string, error) {
-	texts, err := j.texts()
-	if err != nil {
-		return "", err
-	}
-	source := string(texts[name])
-	if key, ok := storyKey(name); ok {
-		stories, err := j.storyIndex()
-		if story := stories[key]; story != nil && story.latest != nil {
-			return hash(source, story.latest.ID, strconv.Itoa(story.entries)), err
-		}
-		return source, err
-	}
-	switch name {
-	case ManifestFile, stateFile:
-		return string(j.c.Tip), nil
-	case DecisionsFile:
-		chunks, err := j.logs[Decision].chunks()
-		return hash(source, fmt.Sprint(chunks)), err
-	}
-	return source, nil
-}
-
 // replace reports whether the file is up to date afterwards.
-func (f *Folder) replace(s *survey, file *rendered) (bool, error) {
-	name, source, body, was := file.name, file.source, file.body, f.memo.Files[file.name]
-	stamped := func(commit string) string {
+func (f *Folder) replace(s *survey, file wantedFile) (bool, error) {
+	body, err := file.body()
+	if err != nil {
+		return false, err
+	}
+	name, source, was := file.name, file.source, f.memo.Files[file.name]
+	ending := func(commit string) string {
 		if name == stateFile {
-			return body
+			return ""
 		}
-		return body + stamp(commit)
+		return stamp(commit)
 	}
 	// An editor that has the file open should not be told of a change that is none.
-	if same := stamped(was.Commit); s.untouched[name] && int64(len(same)) == was.Size && hash(same) == was.Hash {
+	if old := ending(was.Commit); s.untouched[name] && int64(len(body)+len(old)) == was.Size && hash(body, old) == was.Hash {
 		was.Source = source
 		f.memo.Files[name] = was
 		return true, nil
@@ -163,7 +128,7 @@ func (f *Folder) replace(s *survey, file *rendered) (bool, error) {
 	if still, err := f.isAsSurveyed(s, name); !still {
 		return false, err
 	}
-	content := stamped(string(f.j.c.Tip))
+	content := body + ending(string(f.j.c.Tip))
 	if err := f.w.write(path.Join(f.dir, name), content); err != nil {
 		return false, err
 	}
@@ -187,7 +152,7 @@ func (f *Folder) isAsSurveyed(s *survey, name string) (bool, error) {
 		return edited == string(data), nil
 	}
 	was, known := f.memo.Files[name]
-	if hash(string(data)) == was.Hash {
+	if hash(data) == was.Hash {
 		return true, nil
 	}
 	if known {
@@ -198,9 +163,9 @@ func (f *Folder) isAsSurveyed(s *survey, name string) (bool, error) {
 }
 
 // dropWithdrawn removes the files that an undo took out of the Journal.
-func (f *Folder) dropWithdrawn(s *survey, names []string) error {
+func (f *Folder) dropWithdrawn(s *survey, files []wantedFile) error {
 	for name := range f.memo.Files {
-		if _, stays := slices.BinarySearch(names, name); stays {
+		if _, stays := slices.BinarySearchFunc(files, name, func(file wantedFile, name string) int { return strings.Compare(file.name, name) }); stays {
 			continue
 		}
 		if s.untouched[name] {

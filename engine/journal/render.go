@@ -146,7 +146,7 @@ func (p *page) decisions() {
 }
 
 // entries lists entries, each with its author and time.
-func (p *page) entries(entries []Entry) {
+func (p *page) entries(entries []*Entry) {
 	for _, e := range entries {
 		about := strings.Join(slices.DeleteFunc([]string{e.Story, e.Type, e.Status, e.By(), when(e.Time)}, func(s string) bool { return s == "" }), ", ")
 		p.line("- %s — _%s_", item(e.Text), inline(about))

@@ -20,11 +20,10 @@ type Story struct {
 	Assignee string `json:"assignee"`
 	Done     bool   `json:"done"`
 	// Notes are its iteration history.
-	Notes []Entry `json:"notes"`
+	Notes []*Entry `json:"notes"`
 
-	// latest is its last entry, which changes whenever the rest does.
-	latest  *Entry
-	entries int
+	// latest is its last entry.
+	latest *Entry
 }
 
 // The types of a story's notes.
@@ -71,12 +70,12 @@ func (j *Journal) foldStories() ([]Story, error) {
 	stories, position := make([]Story, 0, len(texts)), make(map[string]int, len(texts))
 	find := func(key string) *Story {
 		if _, known := position[key]; !known {
-			position[key], stories = len(stories), append(stories, Story{Key: key, Status: "To Do", Notes: []Entry{}})
+			position[key], stories = len(stories), append(stories, Story{Key: key, Status: "To Do", Notes: []*Entry{}})
 		}
 		return &stories[position[key]]
 	}
-	for i := range entries {
-		find(entries[i].Story).apply(&entries[i])
+	for _, entry := range entries {
+		find(entry.Story).apply(entry)
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		if key, ok := storyKey(name); ok {
@@ -97,13 +96,12 @@ func (j *Journal) indexStories() (map[string]*Story, error) {
 
 func (s *Story) apply(entry *Entry) {
 	s.Title, s.Assignee, s.latest = cmp.Or(entry.Title, s.Title), cmp.Or(entry.Assignee, s.Assignee), entry
-	s.entries++
 	if entry.Status != "" {
 		s.Status = entry.Status
 		s.Done = entry.Done || slices.Contains([]string{"done", "closed", "resolved", "complete", "completed"}, strings.ToLower(s.Status))
 	}
 	if entry.Text != "" {
-		s.Notes = append(s.Notes, *entry)
+		s.Notes = append(s.Notes, entry)
 	}
 }
 
