@@ -23,12 +23,16 @@ type graph struct {
 
 func (s *Store) graphOf(tips ...gitstate.ID) (*graph, error) {
 	all, err := s.repo.Range(tips, nil)
+	return s.graphFrom(all), err
+}
+
+func (s *Store) graphFrom(all gitstate.Range) *graph {
 	g := &graph{commits: all.Commits, place: make(map[gitstate.ID]int, len(all.Commits))}
 	g.ahead, g.plans = &readAhead{repo: s.repo, place: map[gitstate.ID]int{}}, map[string]*workflow.Plan{}
 	for i, commit := range g.commits {
 		g.place[commit.ID] = i
 	}
-	return g, err
+	return g
 }
 
 func (g *graph) commit(id gitstate.ID) gitstate.Commit { return g.commits[g.place[id]] }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"git-tenon/engine/change"
@@ -13,24 +14,62 @@ import (
 // Undo takes back the last event of c that still has its effect, and returns it.
 // What this transaction has written is not meant.
 func (tx *Tx) Undo(c *Change) (*change.Reversal, error) {
-	g, err := tx.graphOf(c.Tip)
-	if err != nil {
+	undo, err := tx.undoInTail(c)
+	if undo == nil && err == nil {
+		var g *graph
+		if g, err = tx.graphOf(c.Tip); err == nil {
+			undo, err = tx.undoIn(g, c)
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case undo == nil:
+		return nil, fault.New("nothing-to-undo", "only the start of %s is left, and that cannot be undone", c.Name).
+			WithHint("to give the Change up: git tenon task terminate %s --yes", text.Shell(c.Name))
+	}
+	return undo.Of, tx.write(c, draft{payload: undo.Undo, other: undo.before})
+}
+
+// undoing is an undo to be written, and the commit before its event.
+type undoing struct {
+	*change.Undo
+	before gitstate.ID
+}
+
+// tailLength is how many events are tried before the whole history is read.
+const tailLength = 12
+
+// undoInTail returns nil unless the last few events settle what to undo.
+func (tx *Tx) undoInTail(c *Change) (*undoing, error) {
+	beneath, err := tx.repo.Resolve(fmt.Sprintf("%s~%d", c.Tip, tailLength))
+	if err != nil || beneath == "" {
 		return nil, err
 	}
+	tail, err := tx.repo.Range([]gitstate.ID{c.Tip}, []gitstate.ID{beneath})
+	if err != nil || slices.ContainsFunc(tail.Commits, gitstate.Commit.IsMerge) {
+		return nil, err
+	}
+	undo, err := tx.undoIn(tx.graphFrom(tail), c)
+	// Any older event may have revoked an approval.
+	if undo == nil || len(undo.Of.Before.Visit.Approvals)+len(c.Visit.Approvals) > 0 {
+		return nil, err
+	}
+	return undo, nil
+}
+
+// undoIn returns nil if none of the graph's events can be undone.
+func (tx *Tx) undoIn(g *graph, c *Change) (*undoing, error) {
 	p := tx.pastOf(c.Key, g)
 	if err := p.readEvents(g.sorted(g.reach(c.Tip))); err != nil {
 		return nil, err
 	}
-	remaining := g.reach(cmp.Or(tx.before[c.Key], c.Tip))
-	for {
+	for remaining := g.reach(cmp.Or(tx.before[c.Key], c.Tip)); len(remaining) > 0; {
 		last := p.last(remaining, tx.Stamp().Actor)
 		delete(remaining, last)
 		event := p.events[last]
-		if len(remaining) == 0 {
-			return nil, fault.New("nothing-to-undo", "only the start of %s is left, and that cannot be undone", c.Name).
-				WithHint("to give the Change up: git tenon task terminate %s --yes", text.Shell(c.Name))
-		}
-		if !change.Undoable(event.Payload) {
+		// The oldest commit of a shallow clone may hold any event.
+		if !change.Undoable(event.Payload) || len(p.commit(last).Parents) == 0 {
 			continue
 		}
 		reversal, err := p.reversal(c.Tip, event.ID)
@@ -42,12 +81,12 @@ func (tx *Tx) Undo(c *Change) (*change.Reversal, error) {
 		trees := &treeMerge{treeReader: tx.treeReader(c.Key)}
 		if _, conflicts := reversal.Revert(c.Plan, c.State, trees.merge); trees.err != nil {
 			return nil, trees.err
-		} else if len(conflicts) > 0 {
-			continue
+		} else if len(conflicts) == 0 {
+			undo := &change.Undo{Event: event.ID, What: event.Payload.Summary(), Tree: trees.result, Of: reversal}
+			return &undoing{Undo: undo, before: p.commitBefore(event.ID)}, nil
 		}
-		undo := &change.Undo{Event: event.ID, What: event.Payload.Summary(), Tree: trees.result, Of: reversal}
-		return reversal, tx.write(c, draft{payload: undo, other: p.commitBefore(event.ID)})
 	}
+	return nil, nil
 }
 
 // last returns a commit that none of the others follows. Of concurrent events it
