@@ -38,7 +38,9 @@ func (t *treeReader) check(event Folded, other gitstate.ID) error {
 		}
 	}
 	for path, id := range attached {
-		if id != "" && id != before[path] {
+		// Leaving a step puts one snapshot in both places.
+		twin := path == change.EntryPath && id == attached[change.SeenPath] && id != before[change.SeenPath]
+		if id != "" && id != before[path] && !twin {
 			if err := t.checkAttachment(path, id, event, other == ""); err != nil {
 				return err
 			}
