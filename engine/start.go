@@ -48,7 +48,8 @@ func (e *Engine) Start(opts StartOptions) (*Started, error) {
 	if _, err := gitstate.Version(); err != nil {
 		return nil, err
 	}
-	if _, err := e.repo.Identity(); err != nil {
+	actor, err := e.repo.Identity()
+	if err != nil {
 		return nil, err
 	}
 	plan, err := e.choosePlan(opts)
@@ -90,7 +91,7 @@ func (e *Engine) Start(opts StartOptions) (*Started, error) {
 		return nil, err
 	}
 	var c *store.Change
-	err = e.store.Update(func(tx *store.Tx) (err error) {
+	err = e.store.UpdateAs(actor, func(tx *store.Tx) (err error) {
 		if err := e.requireFree(opts.Name, place.branch); err != nil {
 			return err
 		}
@@ -161,21 +162,18 @@ const lightestTrack = "lite"
 
 // requireFree refuses a name or a branch that an active Change has.
 func (e *Engine) requireFree(name, branch string) error {
-	rows, err := e.store.ActiveRows()
-	if err != nil {
+	switch rows, err := e.store.ActiveNamed(name); {
+	case err != nil:
 		return err
+	case len(rows) == 0:
+		return e.requireFreeBranch(branch)
+	case rows[0].Name == name:
+		return fault.New("name-taken", "an active Change named %s already exists, on branch %s", name, rows[0].Branch).
+			WithHint("choose another name, or see that one: git tenon status %s", text.Shell(name))
+	default:
+		return fault.New("name-taken", "%s differs from the active Change %s only by case, which some file systems ignore", name, rows[0].Name).
+			WithHint("choose another name")
 	}
-	for _, row := range rows {
-		switch {
-		case row.Name == name:
-			return fault.New("name-taken", "an active Change named %s already exists, on branch %s", name, row.Branch).
-				WithHint("choose another name, or see that one: git tenon status %s", text.Shell(name))
-		case strings.EqualFold(row.Name, name):
-			return fault.New("name-taken", "%s differs from the active Change %s only by case, which some file systems ignore", name, row.Name).
-				WithHint("choose another name")
-		}
-	}
-	return e.requireFreeBranch(branch)
 }
 
 func (e *Engine) requireFreeBranch(branch string) error {

@@ -26,6 +26,18 @@ func (s *Store) ActiveRows() ([]Row, error) {
 	return x.open(), err
 }
 
+// ActiveNamed lists those of them that have this name, in whatever case.
+func (s *Store) ActiveNamed(name string) ([]Row, error) {
+	x, err := s.index()
+	var rows []Row
+	for line := range strings.Lines(string(x)) {
+		if row, ok := parseRow(line); ok && row.IsOpen() && strings.EqualFold(row.Name, name) {
+			rows = append(rows, row)
+		}
+	}
+	return byName(rows), err
+}
+
 func (x index) open() []Row {
 	rows := append(x.having(string(change.Active)), x.having(string(Unreadable))...)
 	rows = slices.DeleteFunc(byName(rows), func(row Row) bool { return !row.IsOpen() })

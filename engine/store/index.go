@@ -62,9 +62,12 @@ func (r Row) line() string {
 }
 
 func parseRow(line string) (Row, bool) {
-	f := strings.Split(line, "\t")
-	if len(f) != 14 {
+	var f [13]string
+	if strings.Count(line, "\t") != len(f) {
 		return Row{}, false
+	}
+	for i := range f {
+		f[i], line, _ = strings.Cut(line, "\t")
 	}
 	return Row{f[1], gitstate.ID(f[2]), f[3], f[4], f[5], change.Status(f[6]), f[7], f[8], f[9], f[10], gitstate.ID(f[11]), f[12]}, true
 }
@@ -135,11 +138,22 @@ func (s *Store) indexOfRefs() (index, error) {
 		return x, nil
 	}
 	stamp := s.repo.RefsStamp(ChangesDir)
+	if last := s.refreshed.Load(); last != nil && last.stamp == stamp {
+		return last.index, nil
+	}
 	x, err := s.refresh(x)
-	if err == nil && s.KeepIndex {
+	if err != nil {
+		return "", err
+	}
+	if s.refreshed.Store(&stampedIndex{x, stamp}); s.KeepIndex {
 		_ = s.saveIndex(x, stamp) // the next reader will refresh it again
 	}
-	return x, err
+	return x, nil
+}
+
+type stampedIndex struct {
+	index
+	stamp string
 }
 
 func (s *Store) readIndex() (x index, fresh bool) {

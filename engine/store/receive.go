@@ -95,7 +95,7 @@ func (s *Store) Receive(st *Standing, how Reception) (Received, error) {
 	if err != nil && !errors.Is(err, gitstate.ErrNoIdentity) {
 		return done, err
 	}
-	err = s.updateAs(actor, func(tx *Tx) (err error) {
+	err = s.transact(actor, func(tx *Tx) (err error) {
 		done.Arrivals = slices.Clone(checked)
 		if err := tx.take(done.Arrivals, how); err != nil {
 			return err

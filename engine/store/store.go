@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
@@ -47,6 +48,8 @@ type Store struct {
 
 	repo    *gitstate.Repo
 	preview preview
+	// refreshed stands in for the index while its file is out of date.
+	refreshed atomic.Pointer[stampedIndex]
 }
 
 // New returns the store of a repository.

@@ -38,13 +38,18 @@ func (s *Store) Update(decide func(tx *Tx) error) error {
 	if err != nil {
 		return err
 	}
+	return s.UpdateAs(actor, decide)
+}
+
+// UpdateAs is [Store.Update] for a caller who has asked for the identity already.
+func (s *Store) UpdateAs(actor gitstate.Person, decide func(tx *Tx) error) error {
 	if err := s.TakeFetched(); err != nil {
 		return err
 	}
-	return s.updateAs(actor, decide)
+	return s.transact(actor, decide)
 }
 
-func (s *Store) updateAs(actor gitstate.Person, decide func(tx *Tx) error) error {
+func (s *Store) transact(actor gitstate.Person, decide func(tx *Tx) error) error {
 	unlock, err := s.repo.Lock()
 	if err != nil {
 		return err
@@ -201,6 +206,7 @@ func (tx *Tx) commit() error {
 	if err := tx.repo.UpdateRefs("git tenon", updates...); err != nil {
 		return err
 	}
+	tx.refreshed.Store(nil)
 	// The write has happened. What follows only makes finding it quicker, and a
 	// reader notices when it is missing, so a failure here is not the user's.
 	_ = tx.saveIndex(before.with(tx.written), tx.repo.RefsStamp(ChangesDir))
