@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,15 +39,12 @@ func (r *Reception) refuse(ref string, findings []Unmet) {
 // same push and under the policy that the branch had before it.
 func (e *Engine) Receive(updates []gitstate.RefUpdate) (*Reception, error) {
 	answer := &Reception{OK: true, Blockers: []Unmet{}, Refused: []RefusedRef{}}
-	states, err := e.localStates()
-	if err != nil {
-		return nil, err
-	}
+	pushed := map[string]gitstate.ID{}
 	for _, update := range updates {
 		if update.Name != store.NotesRef && !strings.HasPrefix(update.Name, "refs/tenon/") {
 			continue
 		}
-		refusal, err := e.receiveState(update, states)
+		refusal, err := e.receiveState(update, pushed)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +52,7 @@ func (e *Engine) Receive(updates []gitstate.RefUpdate) (*Reception, error) {
 	}
 	for _, update := range updates {
 		if branch, ok := strings.CutPrefix(update.Name, gitstate.BranchPrefix); ok {
-			findings, err := e.receiveBranch(branch, update, states)
+			findings, err := e.receiveBranch(branch, update, pushed)
 			if err != nil {
 				return nil, err
 			}
@@ -64,8 +62,8 @@ func (e *Engine) Receive(updates []gitstate.RefUpdate) (*Reception, error) {
 	return answer, nil
 }
 
-// receiveState adds a Change's new tip to states, unless it refuses it.
-func (e *Engine) receiveState(update gitstate.RefUpdate, states map[string]gitstate.ID) (*fault.Error, error) {
+// receiveState adds a Change's new tip to pushed, unless it refuses it.
+func (e *Engine) receiveState(update gitstate.RefUpdate, pushed map[string]gitstate.ID) (*fault.Error, error) {
 	if forward, err := e.goesForward(update); err != nil {
 		return nil, err
 	} else if !forward {
@@ -80,7 +78,7 @@ func (e *Engine) receiveState(update gitstate.RefUpdate, states map[string]gitst
 	if fault.Is(err, store.CodeDamaged) || fault.Is(err, store.CodeTooNew) {
 		return explainOurs(err), nil
 	}
-	states[key] = update.New
+	pushed[key] = update.New
 	return nil, err
 }
 
@@ -94,7 +92,7 @@ func (e *Engine) goesForward(update gitstate.RefUpdate) (bool, error) {
 	return e.repo.IsAncestor(update.Old, update.New)
 }
 
-func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states map[string]gitstate.ID) ([]Unmet, error) {
+func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, pushed map[string]gitstate.ID) ([]Unmet, error) {
 	trunk, err := e.repo.DefaultBranch()
 	if err != nil {
 		return nil, err
@@ -102,7 +100,7 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 	if refusal, err := e.requireSureTrunk(trunk, branch, update); refusal != nil || err != nil || trunk == "" {
 		return findingsOf(refusal), err // the first push has nothing to be measured against
 	}
-	v := &verifier{e: e, base: update.Old, head: update.New, states: states}
+	v := &verifier{e: e, base: update.Old, head: update.New}
 	if branch != trunk {
 		tip, err := e.repo.Resolve(gitstate.BranchPrefix + trunk)
 		if err != nil {
@@ -125,6 +123,10 @@ func (e *Engine) receiveBranch(branch string, update gitstate.RefUpdate, states 
 	if v.rules, err = e.rulesOfBase(v.base); err != nil {
 		return nil, err
 	}
+	if v.states, err = e.localStates(); err != nil {
+		return nil, err
+	}
+	maps.Copy(v.states, pushed)
 	report, err := v.run()
 	if err != nil {
 		return nil, err

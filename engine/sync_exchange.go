@@ -87,6 +87,7 @@ func (x *exchange) run() (*Synced, error) {
 		// Clones that collided once should not collide again.
 		time.Sleep(rand.N(time.Duration(attempt) * 20 * time.Millisecond))
 	}
+	x.store.KeepClues(last.Ours)
 	x.report.OK = x.report.Err() == nil
 	return x.report, x.store.TakeFetched()
 }
@@ -104,7 +105,7 @@ func (x *exchange) round(st *store.Standing) (*store.Standing, error) {
 		return nil, err
 	}
 	if recorded || len(received.Arrivals) > 0 || st.OurNotes != st.TheirNotes {
-		if st, err = x.store.Standing(x.tracking, ""); err != nil {
+		if err := x.store.Restand(st); err != nil {
 			return nil, err
 		}
 	}

@@ -58,7 +58,7 @@ func archivesAddedBy(files []delta.File) archiveSet {
 }
 
 func (set archiveSet) hasOneOf(state *change.State) bool {
-	if len(set) == 0 || state.Status != change.Finished {
+	if state.Status != change.Finished {
 		return false
 	}
 	folders := openspec.Archives(state.Name, state.ID, state.Ended.Time)
@@ -76,6 +76,12 @@ func (v *verifier) excuseArchives(stretches []stretch, audits []*audit) ([]*audi
 		left = append(left, s.rest...)
 	}
 	added, free := archivesAddedBy(left), &allowance{}
+	if len(added) == 0 {
+		return audits, nil
+	}
+	if err := v.considerAll(); err != nil {
+		return nil, err
+	}
 	for _, a := range v.candidates {
 		if !a.absent || !added.hasOneOf(a.glimpse.State) {
 			continue

@@ -26,7 +26,9 @@ type audit struct {
 	branchTip gitstate.ID
 	absent    bool
 
-	// refold sets Change and history, once. end is the last commit of its work.
+	// fetch reads the history, and refold sets Change and history from it, each once.
+	// end is the last commit of its work.
+	fetch  func() store.Refolding
 	refold func() error
 	*store.Change
 	history []store.Folded
@@ -47,8 +49,10 @@ type audit struct {
 
 func (v *verifier) newAudit(glimpse store.Glimpse) *audit {
 	a := &audit{v: v, glimpse: glimpse}
+	a.fetch = sync.OnceValue(func() store.Refolding { return v.e.store.BeginRefold(glimpse.Key, glimpse.Tip) })
 	a.refold = sync.OnceValue(func() (err error) {
-		a.Change, a.history, err = v.e.store.Refold(glimpse.Key, glimpse.Tip)
+		a.Change, a.history, err = a.fetch()()
+		a.fetch = nil // it holds all that was read
 		return err
 	})
 	return a
@@ -82,8 +86,8 @@ func (a *audit) command(verb string) string {
 // snapshot reads what a mark names. Most marks of a Change name its latest
 // snapshot, which is large and has been read already.
 func (a *audit) snapshot(mark change.Mark) (*delta.Snapshot, error) {
-	if mark.Snapshot == string(a.glimpse.WorkID) {
-		return &a.glimpse.Work, nil
+	if mark.Snapshot == a.glimpse.Seen.Snapshot {
+		return a.glimpse.Work, nil
 	}
 	return a.v.e.store.Snapshot(mark)
 }

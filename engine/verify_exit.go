@@ -130,7 +130,8 @@ func (r *revisit) refuse(blocker *Blocker) {
 // awaiting tells a dependency that has not ended from one that is not published.
 func (r *revisit) awaiting(blocker *Blocker) *Blocker {
 	for _, key := range slices.Sorted(maps.Keys(r.Dependencies)) {
-		if name := r.Dependencies[key]; r.a.v.known[key] == nil {
+		if _, here := r.dependencies[key]; !here {
+			name := r.Dependencies[key]
 			return guard.Block(codeCannotVerify, "cannot verify: it depends on %s, whose state is not here", name).
 				WithHint("its author publishes it with git tenon sync --change %s; then %s", text.Shell(name), fetchState)
 		}

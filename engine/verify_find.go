@@ -12,15 +12,20 @@ import (
 // findChanges lists the Changes that have work in base..head, those beneath
 // first. Finding one grants nothing: it only says whom to ask.
 func (v *verifier) findChanges() ([]*audit, error) {
-	glimpses, err := v.readStates()
+	branches := v.e.listBranches(len(v.states))
+	glimpses, err := v.search(branches)
 	if err != nil {
 		return nil, err
+	}
+	v.read = make(map[string]bool, len(glimpses))
+	for _, glimpse := range glimpses {
+		v.read[glimpse.Key] = true
 	}
 	named, err := v.namedKey(glimpses)
 	if err != nil {
 		return nil, err
 	}
-	tips, err := v.branchTips(glimpses)
+	tips, err := v.branchTips(glimpses, branches)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +53,22 @@ func (v *verifier) findChanges() ([]*audit, error) {
 	slices.SortStableFunc(audits, func(a, b *audit) int {
 		return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b))
 	})
-	for _, a := range audits {
-		_ = a.refold() // now, while git works out the diff; replay asks for the error
-	}
+	v.refoldBesideDiff(audits)
 	return v.addByDelta(audits, v.candidates)
+}
+
+// refoldBesideDiff only saves time, and whoever needs a result gets its error. The
+// histories are read first, as git answers one question at a time.
+func (v *verifier) refoldBesideDiff(audits []*audit) {
+	const atOnce = 4 // each may hold megabytes until it is refolded
+	audits = audits[:min(len(audits), atOnce)]
+	for _, a := range audits {
+		a.fetch()
+	}
+	go v.real.Entries() //nolint:errcheck // see above
+	for _, a := range audits {
+		_ = a.refold()
+	}
 }
 
 func (v *verifier) namedKey(glimpses []store.Glimpse) (string, error) {
@@ -70,14 +87,14 @@ func (v *verifier) namedKey(glimpses []store.Glimpse) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if v.known[c.Key] == nil {
+	if !v.read[c.Key] {
 		return "", cannotVerify("the record of %s's work cannot be read", c.Name).WithHint("git tenon fsck")
 	}
 	return c.Key, nil
 }
 
 // branchTips finds, for each Change whose branch has a copy within the range, the newest.
-func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID, error) {
+func (v *verifier) branchTips(glimpses []store.Glimpse, branches branchList) (map[string]gitstate.ID, error) {
 	renames, err := v.e.store.Renames()
 	if err != nil {
 		return nil, err
@@ -86,7 +103,6 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 	if err != nil {
 		return nil, err
 	}
-	mayExist := v.e.branchFilter(len(glimpses))
 	tips := map[string]gitstate.ID{}
 	var revs, keys []string
 	for _, glimpse := range glimpses {
@@ -100,7 +116,7 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 			return nil, err
 		}
 		for _, ref := range refs {
-			if mayExist(ref) {
+			if branches.mayHave(ref) {
 				revs, keys = append(revs, ref), append(keys, glimpse.Key)
 			}
 		}
@@ -112,22 +128,6 @@ func (v *verifier) branchTips(glimpses []store.Glimpse) (map[string]gitstate.ID,
 		}
 	}
 	return tips, err
-}
-
-// branchFilter rules out the branches that are not here, if so many are to be looked
-// up that listing is quicker: git searches the disk for each name that it lacks.
-func (e *Engine) branchFilter(wanted int) func(ref string) bool {
-	if wanted > 200 {
-		// One broken ref fails the list, and must not stop the look-up of the others.
-		if refs, err := e.repo.Refs(gitstate.BranchPrefix, "refs/remotes"); err == nil {
-			listed := make(map[string]bool, len(refs))
-			for _, ref := range refs {
-				listed[ref.Name] = true
-			}
-			return func(ref string) bool { return listed[ref] }
-		}
-	}
-	return func(string) bool { return true }
 }
 
 // recognise finds the Change's recorded commits in the range, rewritten or not.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"git-tenon/engine/delta"
+	"git-tenon/engine/store"
+	"git-tenon/gitstate"
 )
 
 // addByDelta adds the Changes whose commits were squashed beyond recognition, by
@@ -21,13 +23,12 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 		})
 		audits = slices.Insert(audits, later, a)
 	}
-	var waiting []*audit
 	for _, a := range others {
-		if may, err := a.mayBeIn(actual); err != nil {
-			return nil, err
-		} else if a.absent = true; may {
-			waiting = append(waiting, a)
-		}
+		a.absent = true
+	}
+	waiting, err := v.unmerged(slices.DeleteFunc(slices.Clone(others), func(a *audit) bool { return !a.sharesFileWith(actual) }))
+	if err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(waiting, func(a, b *audit) int { return b.compareAge(a) })
 	for more := true; more; {
@@ -52,22 +53,34 @@ func (v *verifier) addByDelta(audits, others []*audit) ([]*audit, error) {
 	return audits, nil
 }
 
-// mayBeIn is false of a Change that shares no file with the range, or that the base has.
-func (a *audit) mayBeIn(actual *delta.Snapshot) (bool, error) {
-	work := &a.glimpse.Work
-	if !slices.ContainsFunc(work.Commits, func(c delta.Commit) bool { return c.Visit != 0 }) ||
-		!slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return actual.Entry(string(entry.Path)) != nil }) {
-		return false, nil
+func (a *audit) sharesFileWith(actual *delta.Snapshot) bool {
+	work := a.glimpse.Work
+	return slices.ContainsFunc(work.Commits, func(c delta.Commit) bool { return c.Visit != 0 }) &&
+		slices.ContainsFunc(work.Entries, func(entry delta.Entry) bool { return actual.Entry(string(entry.Path)) != nil })
+}
+
+// unmerged leaves out the Changes whose last commit the base has. It asks git of all
+// at once, as a file that many edit is shared with much of the project's past.
+func (v *verifier) unmerged(audits []*audit) ([]*audit, error) {
+	var recorded []string
+	for _, a := range audits {
+		recorded = append(recorded, string(a.glimpse.Work.Tip))
 	}
-	merged, err := a.v.inHistory(work.Tip, a.v.base)
-	return !merged, err
+	described, err := v.e.repo.Describe(store.IDs(recorded...)...)
+	if err != nil {
+		return nil, err
+	}
+	tips := gitstate.Range{Commits: described}.IDs()
+	ahead, err := v.e.repo.Range(tips, []gitstate.ID{v.base})
+	here, beyondBase := delta.SetOf(tips), delta.SetOf(ahead.IDs())
+	return slices.DeleteFunc(audits, func(a *audit) bool { return here[a.glimpse.Work.Tip] && !beyondBase[a.glimpse.Work.Tip] }), err
 }
 
 func (a *audit) foundByDelta(actual *delta.Snapshot, found []*audit) (bool, error) {
 	if (a.branchTip != "" || slices.ContainsFunc(found, a.carries)) && a.startsFrom(actual) {
 		return true, nil
 	}
-	work := &a.glimpse.Work
+	work := a.glimpse.Work
 	differences, err := a.v.real.Differences(work)
 	if err != nil || slices.ContainsFunc(differences, func(file delta.File) bool { return work.Entry(string(file.Path)) != nil }) {
 		return false, err
@@ -82,7 +95,7 @@ func (a *audit) foundByDelta(actual *delta.Snapshot, found []*audit) (bool, erro
 
 // carries reports whether another Change was built on this one's work.
 func (a *audit) carries(other *audit) bool {
-	own, later := a.glimpse.Work.Commits, &other.glimpse.Work
+	own, later := a.glimpse.Work.Commits, other.glimpse.Work
 	if len(own) == 0 || own[len(own)-1].Visit == 0 {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
@@ -28,11 +27,12 @@ type verifier struct {
 	// real is all the work of base..head, and place each commit's position in it.
 	real  *delta.Work
 	place map[gitstate.ID]int
-	// candidates are the Changes that neither a commit nor a branch points to.
+	// read has the keys of the Changes that the search gave, and candidates those
+	// of them that neither a commit nor a branch points to.
+	read       map[string]bool
 	candidates []*audit
 	// taken has the commits that some Change which may cover work has recorded.
 	taken    map[gitstate.ID]bool
-	known    map[string]*change.State
 	measured map[string]*delta.Work
 	report   Verification
 }
@@ -143,8 +143,6 @@ func (v *verifier) judge() (err error) {
 	for i, commit := range v.real.Commits {
 		v.place[commit.ID] = i + 1
 	}
-	go v.real.Entries() //nolint:errcheck // only to overlap it: whoever needs them gets the error
-
 	audits, err := v.findChanges()
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -81,17 +80,6 @@ func (v *verifier) requireOneHistory(state *change.State) error {
 		WithHint("its author joins them: git tenon sync --change %s, with each remote", text.Shell(state.Name))
 }
 
-// readStates reads what each Change says of itself, which is good for finding
-// it and for nothing else.
-func (v *verifier) readStates() ([]store.Glimpse, error) {
-	glimpses, err := v.e.store.Glimpses(v.states)
-	v.known = make(map[string]*change.State, len(glimpses))
-	for _, glimpse := range glimpses {
-		v.known[glimpse.Key] = glimpse.State
-	}
-	return glimpses, err
-}
-
 // missingState explains uncovered commits by state that is not here, where
 // anything points to that. Otherwise they are simply no Change's.
 func (v *verifier) missingState(commits []gitstate.ID) (*fault.Error, error) {
@@ -102,12 +90,16 @@ func (v *verifier) missingState(commits []gitstate.ID) (*fault.Error, error) {
 		return errNoState(), nil
 	}
 	notes, err := v.e.store.Notes(commits)
+	if err != nil || len(notes) == 0 {
+		return nil, err
+	}
+	glimpses, err := v.e.store.Search(v.states, idsIn(notes))
 	if err != nil {
 		return nil, err
 	}
 	have := map[string]bool{}
-	for state := range maps.Values(v.known) {
-		have[state.ID] = true
+	for _, glimpse := range glimpses {
+		have[glimpse.ID] = true
 	}
 	for _, commit := range commits {
 		if i := slices.IndexFunc(notes[commit], func(note store.Note) bool { return !have[note.ID] }); i >= 0 {
@@ -117,4 +109,14 @@ func (v *verifier) missingState(commits []gitstate.ID) (*fault.Error, error) {
 		}
 	}
 	return nil, nil
+}
+
+// idsIn lists the ids of the Changes that notes name.
+func idsIn(notes map[gitstate.ID][]store.Note) (ids []string) {
+	for _, lines := range notes {
+		for _, note := range lines {
+			ids = append(ids, note.ID)
+		}
+	}
+	return ids
 }

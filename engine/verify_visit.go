@@ -22,6 +22,8 @@ type revisit struct {
 	a *audit
 	// claimedWork is the snapshot that the author made.
 	claimedWork *delta.Snapshot
+	// dependencies has those of the Change's whose state is here.
+	dependencies map[string]store.Glimpse
 	// exit is the event that left the visit, and nil while it is open.
 	exit *change.Transition
 	// redone says that the step was left forward again later, on newer evidence.
@@ -44,8 +46,12 @@ func (a *audit) visitAt(c *store.Change, mark change.Mark, tip gitstate.ID, bene
 	a.trail.Inherit(inherited)
 
 	past := &store.Change{State: c.Clone(), Plan: c.Plan, Tip: c.Tip}
-	for key := range past.Dependencies {
-		if other := v.known[key]; other != nil && !other.IsActive() {
+	dependencies, err := v.dependenciesOf(c)
+	if err != nil {
+		return nil, err
+	}
+	for key, other := range dependencies {
+		if !other.IsActive() {
 			delete(past.Dependencies, key) // this clone's refs may not show that yet
 		}
 	}
@@ -64,7 +70,7 @@ func (a *audit) visitAt(c *store.Change, mark change.Mark, tip gitstate.ID, bene
 	entry, err := a.trail.Entry(work, a.labelled)
 	previous, earlier := a.previous, cmp.Or(a.records[c.Step], &store.Record{})
 	s.work, s.entry, s.previous, s.earlier = given(work), given(entry), given(previous), given(earlier)
-	return &revisit{subject: s, a: a, claimedWork: claimed}, err
+	return &revisit{subject: s, a: a, claimedWork: claimed, dependencies: dependencies}, err
 }
 
 func given[T any](value T) func() (T, error) { return func() (T, error) { return value, nil } }

@@ -26,7 +26,11 @@ func (e *Engine) ownersOf(commit gitstate.Commit, path string) ([]owner, error) 
 	if err != nil {
 		return nil, err
 	}
-	glimpses, err := e.store.Glimpses(states)
+	notes, err := e.store.Notes([]gitstate.ID{commit.ID})
+	if err != nil {
+		return nil, err
+	}
+	glimpses, err := e.store.Search(states, append(idsIn(notes), string(commit.ID), path))
 	if err != nil {
 		return nil, err
 	}
@@ -131,17 +135,20 @@ func (e *Engine) ownersByContent(commit gitstate.Commit, path string, glimpses [
 		if entry == nil {
 			continue
 		}
+		whole := entry.Base == edit.Old && entry.New == edit.New || entry.Lines != "" && entry.Lines == hash
+		recorded := delta.Recognise([]gitstate.Commit{commit}, glimpse.Work.Commits)[commit.ID]
+		if !whole && recorded.Visit == 0 {
+			continue
+		}
 		records, err := e.store.Records(&store.Change{State: glimpse.State})
 		if err != nil {
 			return nil, err
 		}
-		whole := entry.Base == edit.Old && entry.New == edit.New || entry.Lines != "" && entry.Lines == hash
-		recorded := delta.Recognise([]gitstate.Commit{commit}, glimpse.Work.Commits)[commit.ID]
 		switch wrote := slices.ContainsFunc(records, func(r *store.Record) bool { return slices.Contains(delta.Paths(r.Files), path) }); {
 		case !wrote:
 		case whole: // it holds every visit's part, whatever key a squash has left it
 			owners = append(owners, owner{State: glimpse.State})
-		case recorded.Visit != 0:
+		default:
 			owners = append(owners, owner{glimpse.State, visitOf(records, edit), glimpse.Work.Commits})
 		}
 	}

@@ -51,6 +51,15 @@ func (s *Store) Renames() (Renames, error) {
 // Local returns the name that the branch which a Change's state names has here.
 func (r Renames) Local(key, named string) string { return cmp.Or(r[bindingValue(key, named)], named) }
 
+// Keys lists the Changes whose branches may have been renamed.
+func (r Renames) Keys() (keys []string) {
+	for value := range r {
+		key, _, _ := strings.Cut(value, " ")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
 // LocalBranch is [Renames.Local] for one Change.
 func (s *Store) LocalBranch(key, named string) (string, error) {
 	config, err := s.repo.Config()

@@ -14,31 +14,39 @@ import (
 type Glimpse struct {
 	*change.State
 	Tip gitstate.ID
-	// Work is the snapshot in the blob WorkID.
-	Work   delta.Snapshot
-	WorkID gitstate.ID
+	// Work is the snapshot that Seen names. Changes may share one.
+	Work *delta.Snapshot
 }
 
-// Glimpses reads the Changes at the given tips in one round trip, by key. It
+// Glimpses reads the Changes at the given tips in two round trips, by key. It
 // passes over those that cannot be read.
 func (s *Store) Glimpses(tips map[string]gitstate.ID) ([]Glimpse, error) {
 	keys := slices.Sorted(maps.Keys(tips))
-	revs := make([]string, 0, 2*len(keys))
-	for _, key := range keys {
-		revs = append(revs, fileAt(tips[key], stateFile), fileAt(tips[key], change.SeenPath))
+	revs := make([]string, len(keys))
+	for i, key := range keys {
+		revs[i] = fileAt(tips[key], stateFile)
 	}
 	var glimpses []Glimpse
-	var next Glimpse
-	var unreadable error
+	var blobs []string
+	works := map[string]*delta.Snapshot{}
 	err := s.repo.Each(revs, func(i int, file gitstate.Object) {
-		key := keys[i/2]
-		if i%2 == 0 {
-			next = Glimpse{Tip: tips[key]}
-			next.State, unreadable = change.DecodeState(file.Data)
-		} else if unreadable == nil && next.Key == key && json.Unmarshal(file.Data, &next.Work) == nil {
-			next.WorkID = file.ID
-			glimpses = append(glimpses, next)
+		state, err := change.DecodeState(file.Data)
+		if err != nil || state.Key != keys[i] || !gitstate.ID(state.Seen.Snapshot).Valid() {
+			return
+		}
+		blob := state.Seen.Snapshot
+		if works[blob] == nil {
+			works[blob], blobs = &delta.Snapshot{}, append(blobs, blob)
+		}
+		glimpses = append(glimpses, Glimpse{State: state, Tip: tips[state.Key], Work: works[blob]})
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = s.repo.Each(blobs, func(i int, file gitstate.Object) {
+		if json.Unmarshal(file.Data, works[blobs[i]]) != nil {
+			delete(works, blobs[i])
 		}
 	})
-	return glimpses, err
+	return slices.DeleteFunc(glimpses, func(g Glimpse) bool { return works[g.Seen.Snapshot] == nil }), err
 }

@@ -67,7 +67,18 @@ type Standing struct {
 
 // Standing reads the refs of one Change or, if key is empty, of all.
 func (s *Store) Standing(t Tracking, key string) (*Standing, error) {
-	refs, err := s.repo.Refs(Ref(key), t.Ref(key), NotesRef, t.notes())
+	return s.standing(t, Ref(key), t.Ref(key), NotesRef, t.notes())
+}
+
+// Restand reads our side of the standing of all Changes again.
+func (s *Store) Restand(st *Standing) error {
+	now, err := s.standing(st.Tracking, ChangesDir, NotesRef)
+	st.Ours, st.OurNotes = now.Ours, now.OurNotes
+	return err
+}
+
+func (s *Store) standing(t Tracking, patterns ...string) (*Standing, error) {
+	refs, err := s.repo.Refs(patterns...)
 	st := &Standing{Tracking: t, Ours: tipsBelow(refs, ChangesDir), Theirs: tipsBelow(refs, t.changes())}
 	for _, ref := range refs {
 		switch ref.Name {
