@@ -6,6 +6,8 @@ import (
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/memo"
+	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
 
@@ -17,13 +19,21 @@ type Dossier struct {
 	Status  *Status        `json:"status"`
 	Plan    *workflow.Plan `json:"plan"`
 	Started change.Stamp   `json:"started"`
-	// Content is for [ReviewOptions.Content]. It is empty where nothing can be approved.
-	Content string        `json:"content"`
-	Exits   []Exit        `json:"exits"`
-	Reviews []ReviewState `json:"reviews"`
-	Sets    []FileSet     `json:"sets"`
+	Exits   []Exit         `json:"exits"`
+	ShownWork
 	// Documents has the first of the Change's Markdown files, inputs first.
 	Documents []DocumentState `json:"documents"`
+}
+
+// ShownWork is the part of a [Dossier] whose cost grows with the Change's files. It
+// follows from the Change's commit and its own commits, so Dossiers share it.
+type ShownWork struct {
+	// Content is for [ReviewOptions.Content]. It is empty where nothing can be approved.
+	Content string        `json:"content"`
+	Reviews []ReviewState `json:"reviews"`
+	Sets    []FileSet     `json:"sets"`
+
+	documents []delta.File
 }
 
 // Exit is a way out of the current step.
@@ -50,8 +60,10 @@ type FileSet struct {
 	files []delta.File
 }
 
-// Dossier gathers a Change. It starts none of the project's commands.
-func (e *Engine) Dossier(name string) (*Dossier, error) {
+// Dossier gathers a Change. It starts none of the project's commands. known
+// carries what need not be worked out again from one Dossier of the Change to the next.
+func (e *Engine) Dossier(name string, known *memo.Memo) (*Dossier, error) {
+	defer known.Sweep()
 	c, err := e.find(name)
 	if err != nil {
 		return nil, err
@@ -61,15 +73,34 @@ func (e *Engine) Dossier(name string) (*Dossier, error) {
 		return nil, err
 	}
 	status.Files = []Output{}
-	d := &Dossier{Status: status, Plan: c.Plan, Started: c.Started, Exits: s.exits(), Reviews: []ReviewState{}, Sets: []FileSet{}}
-	// Where the work cannot be told from others', a blocker says so and the rest is still shown.
-	for _, add := range []func(*Dossier) error{s.addWholeWork, s.addReviews, s.addVisits} {
-		if err := add(d); err != nil && !isUnknown(err) {
-			return nil, err
+	d := &Dossier{Status: status, Plan: c.Plan, Started: c.Started, Exits: s.exits()}
+	identity := string(c.Tip)
+	if c.IsActive() {
+		if work, err := s.work(); err == nil {
+			identity += work.Identity()
+		} else {
+			known = nil
 		}
+	}
+	// Where the work cannot be told from others', a blocker says so and the rest is still shown.
+	if d.ShownWork, err = memo.Get(known, identity, s.shownWork); err != nil && !isUnknown(err) {
+		return nil, err
 	}
 	d.listDocuments()
 	return d, nil
+}
+
+// shownWork goes on past what is unknown, and then returns that error too.
+func (s *subject) shownWork() (shown ShownWork, unknown error) {
+	shown.Reviews = []ReviewState{}
+	for _, add := range []func(*ShownWork) error{s.addWholeWork, s.addReviews, s.addVisits} {
+		if err := add(&shown); isUnknown(err) {
+			unknown = err
+		} else if err != nil {
+			return shown, err
+		}
+	}
+	return shown, unknown
 }
 
 func (s *subject) exits() []Exit {
@@ -90,18 +121,19 @@ func (s *subject) exits() []Exit {
 	return exits
 }
 
-func (d *Dossier) add(set FileSet, files []delta.File) {
+func (d *ShownWork) add(set FileSet, files []delta.File) {
 	set.files, set.Count = files, len(files)
 	d.Sets = append(d.Sets, set)
 }
 
-func (s *subject) addWholeWork(d *Dossier) error {
+func (s *subject) addWholeWork(d *ShownWork) error {
 	files, err := s.wholeWork()
 	d.add(FileSet{Kind: "all"}, files)
+	d.documents = documents(files)
 	return err
 }
 
-func (s *subject) addReviews(d *Dossier) (err error) {
+func (s *subject) addReviews(d *ShownWork) (err error) {
 	if !s.IsActive() || s.CurrentStep().Gate != workflow.GateReview {
 		return nil
 	}
@@ -127,17 +159,21 @@ func (s *subject) addReviews(d *Dossier) (err error) {
 	return err
 }
 
-func (s *subject) addVisits(d *Dossier) error {
+func (s *subject) addVisits(d *ShownWork) error {
 	records, err := s.records()
-	skills := map[string]string{}
+	skills := map[text.RawPath]string{}
 	for _, record := range records {
 		d.add(FileSet{Kind: "visit", Visit: record.Number, Step: record.Step, Entered: record.Entered, Event: record.Event}, record.Files)
 		for _, file := range record.Files {
-			skills[string(file.Path)] = file.Skill
+			if file.Skill == "" {
+				delete(skills, file.Path)
+			} else {
+				skills[file.Path] = file.Skill
+			}
 		}
 	}
 	for i, file := range d.Sets[0].files {
-		d.Sets[0].files[i].Skill = skills[string(file.Path)]
+		d.Sets[0].files[i].Skill = skills[file.Path]
 	}
 	return err
 }

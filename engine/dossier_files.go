@@ -83,7 +83,7 @@ func (d *Dossier) listDocuments() {
 	for _, input := range d.Status.Inputs {
 		list(DocumentState{Path: input.Path, Input: true, Read: input.Read, blob: input.blob})
 	}
-	for _, file := range documents(d.Sets[0].files) {
+	for _, file := range d.documents {
 		list(DocumentState{Path: string(file.Path), blob: file.Blob})
 	}
 }

@@ -242,3 +242,30 @@ func TestDashboardPagesFiles(t *testing.T) {
 	}
 	requireText(t, v.get(files+"&offset=x"), "unknown-file")
 }
+
+// A dashboard keeps what it has worked out of a Change, and must still show what a new one would.
+func TestDashboardKeepsNothingOutdated(t *testing.T) {
+	repo := reviewedRepo(t)
+	old := signIn(t, repo)
+	page := func(v visitor) string {
+		answer := v.get("change?change=work")
+		view := decoded[struct{ View string }](t, answer).View
+		requireText(t, answer, `"sets"`)
+		return strings.Replace(answer, view, "", 1) + v.get("change/files?set=0&offset=0&view="+view)
+	}
+	commit := func(name string) { repo.Write(name, name); repo.Commit(name) }
+	for i, move := range []func(){
+		func() {},
+		func() { repo.Git("tenon", "advance") },
+		func() { repo.Git("tenon", "document", "read", "all"); repo.Git("tenon", "review", "acknowledge") },
+		func() { commit("late.md") },
+		func() { repo.Git("switch", "main"); commit("theirs"); repo.Git("rebase", "main", "work") },
+		func() { repo.Git("reset", "--hard", "HEAD~") },
+		func() { repo.Git("tenon", "task", "terminate", "--yes") },
+	} {
+		move()
+		if got, want := page(old), page(signIn(t, repo)); got != want {
+			t.Fatalf("after move %d it shows\n%s\nand a new one\n%s", i, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package delta
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"git-tenon/engine/lines"
@@ -27,6 +28,11 @@ func (w *Work) Labelled(entry *Snapshot, open Label) []Commit {
 		}
 	}
 	return commits
+}
+
+// Identity is the same for two measurements of committed work only if they agree in everything.
+func (w *Work) Identity() string {
+	return fmt.Sprint(w.source.Tip, w.floor, w.interleaved, w.recorded != nil, gitstate.Range{Commits: w.Commits}.IDs())
 }
 
 // Snapshot records the work. entry is the snapshot from when the open visit

@@ -7,6 +7,7 @@ import (
 
 	"git-tenon/engine"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/memo"
 )
 
 // keptDossiers bounds the memory that pages of Changes hold.
@@ -19,6 +20,8 @@ type opened struct {
 	*engine.Dossier
 
 	name, pulse string
+	// known is shared by all Dossiers of one Change, and goes with the last of them.
+	known *memo.Memo
 }
 
 // dossiers has the most recently used last.
@@ -50,11 +53,15 @@ func (s *Server) change(q query) (*opened, error) {
 	if found := s.dossiers.find(func(o *opened) bool { return o.name == name && o.pulse == pulse }); found != nil {
 		return found, nil
 	}
-	dossier, err := withEngine(s, (*engine.Engine).Dossier)(name)
+	known := &memo.Memo{}
+	if earlier := s.dossiers.find(func(o *opened) bool { return o.name == name }); earlier != nil {
+		known = earlier.known
+	}
+	dossier, err := withEngine(s, func(e *engine.Engine, name string) (*engine.Dossier, error) { return e.Dossier(name, known) })(name)
 	if err != nil {
 		return nil, err
 	}
-	fresh := &opened{View: rand.Text(), Dossier: dossier, name: name, pulse: pulse}
+	fresh := &opened{View: rand.Text(), Dossier: dossier, name: name, pulse: pulse, known: known}
 	s.dossiers.keep(fresh)
 	return fresh, nil
 }
