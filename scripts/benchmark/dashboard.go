@@ -3,12 +3,10 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -55,7 +53,8 @@ func (b *bench) dashboardBoard() {
 	b.row(slowest <= time.Second, "from starting a transition to the screen, with 1,000 active Changes, slowest", small.name, millis(slowest), "", "", "≤ 1 s")
 }
 
-// dashboardVisit opens a Change, which works out its files as `status` does, and then one of its visits.
+// dashboardVisit opens a Change and one of its visits. A dashboard that has not
+// seen that work yet first works out its files, as `status` does.
 func (b *bench) dashboardVisit() {
 	few, many := b.withVisitOf(500), b.withVisitOf(50_000)
 	fewPage, manyPage := few.openDashboard(), many.openDashboard()
@@ -65,17 +64,28 @@ func (b *bench) dashboardVisit() {
 	visits := b.interleave(fewPage.openVisit, manyPage.openVisit)
 	b.ratio("opening a visit of 50,000 files", small, visits[1], figure{"of 500", visits[0]}, 1.2, 0)
 
+	reopen := func(r *repo, p page) func() time.Duration {
+		return func() time.Duration {
+			p.leave()
+			r.git("config", "bench.round", time.Now().String()) // makes the server gather the Change anew
+			return p.openChange()
+		}
+	}
+	again := b.interleave(reopen(few, fewPage), reopen(many, manyPage))
+	b.ratio("opening its Change after the repository has changed", small, again[1], figure{"of 500", again[0]}, 1.2, 0)
+
 	first := b.interleave(
 		func() time.Duration {
-			manyPage.leave()
-			many.git("config", "bench.round", time.Now().String()) // makes the server forget the Change
-			return manyPage.openChange()
+			fresh := many.openDashboard()
+			defer fresh.close()
+			fresh.leave()
+			return fresh.openChange()
 		},
 		func() time.Duration {
 			elapsed, _ := measure(many.command("git-tenon", "status", "work"))
 			return elapsed
 		})
-	b.ratio("opening its Change after the repository has changed", small, first[0], figure{"`status`", first[1]}, 2, 100*time.Millisecond)
+	b.ratio("opening it in a dashboard that has just started", small, first[0], figure{"`status`", first[1]}, 2, 100*time.Millisecond)
 }
 
 // withVisitOf returns a clone whose Change has left a visit that added so many files.
@@ -115,10 +125,7 @@ type page struct {
 }
 
 func (r *repo) openDashboard() page {
-	server := r.command("git-tenon", "dashboard", "--no-open")
-	lines := bufio.NewReader(must(server.StdoutPipe()))
-	check(server.Start())
-	address := strings.TrimSpace(must(lines.ReadString('\n')))
+	address, stop := r.serve("dashboard", "--no-open")
 
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
@@ -130,8 +137,7 @@ func (r *repo) openDashboard() page {
 	return page{ctx, func() {
 		closeTab()
 		stopBrowser()
-		check(server.Process.Signal(os.Interrupt))
-		check(server.Wait())
+		stop()
 	}}
 }
 

@@ -2,7 +2,7 @@
 
 // Command benchmark is the program behind scripts/bench. The build tag hides it
 // from `go install ./...`. It drives the built binary as a user would, and may
-// import only engine/testenv.
+// import only engine/testenv and engine/jira/jiratest.
 //
 // A group of scenarios is one file that calls [register]; see core.go.
 package main

@@ -36,6 +36,13 @@ suites:
   - {id: unit, kind: unit, command: "true"}
 `
 
+const walkBenchmark = `  - id: speed
+    kind: benchmark
+    command: echo '{"ms":1}' >"$TENON_REPORT"
+    report: {format: benchmark-json}
+    benchmark: {metrics: [{name: ms}]}
+`
+
 // walk takes one Change after another through every command, and keeps the times.
 type walk struct {
 	*repo
@@ -84,14 +91,21 @@ func (w *walk) time(lines ...string) {
 }
 
 func (w *walk) feed(r *repo, line, input string) {
-	args := strings.Fields(line)
-	if w.json {
-		args = append(args, "--json")
-	}
-	cmd := r.command("git-tenon", args...)
+	cmd := r.command("git-tenon", w.args(line)...)
 	cmd.Stdin = strings.NewReader(input)
 	elapsed, _ := measure(cmd)
 	name, _, _ := strings.Cut(line, "  ")
+	w.record(name, elapsed)
+}
+
+func (w *walk) args(line string) []string {
+	if w.json {
+		line += " --json"
+	}
+	return strings.Fields(line)
+}
+
+func (w *walk) record(name string, elapsed time.Duration) {
 	if !slices.Contains(w.order, name) {
 		w.order = append(w.order, name)
 	}
@@ -130,6 +144,7 @@ func (w *walk) round(n, events int) {
 	w.git("switch", "--quiet", "--create", name+"-again")
 	w.time("task bind  "+name+"-again "+name+"-again", "task adopt  HEAD..HEAD", "journal open", "journal story  S-1", "journal decision  Text", "journal learning  Text",
 		"journal comment  Text", "journal update  Text", "journal milestone  reported", "journal blocker  Text")
+	w.syncJournal("S-1")
 	w.time("journal resolve  "+w.blocker(), "journal save", "journal show", "resume", "task terminate  --yes", "journal archive")
 	w.git("clean", "--quiet", "--force", "-d")
 	w.setUpCommands()
@@ -141,7 +156,12 @@ func (w *walk) setUpCommands() {
 		"assess  --files README", "chain list", "chain validate", "chain export", "trust", "brief show", "brief check",
 		"brief add  --file WORKFLOW.md", "brief remove", "agent install", "agent uninstall", "uninstall", "install", "doctor",
 		"completion  bash", "manual", "help", "version")
-	w.git("rm", "--quiet", ".tenon/tests/catalog.yaml")
+	w.startDashboard()
+	// Only now, as `test run` would have run it too.
+	w.stage(".tenon/tests/catalog.yaml", walkCatalog+walkBenchmark)
+	w.tenon("trust", "--yes")
+	w.time("test baseline  --suite speed")
+	w.git("rm", "--quiet", "--force", ".tenon/tests/catalog.yaml")
 	w.time("test init  --no-tests")
 	w.git("checkout", "--quiet", "HEAD", "--", ".tenon")
 	w.git("clean", "--quiet", "--force", "-d")
@@ -155,14 +175,10 @@ func (w *walk) blocker() string {
 
 // requireEveryCommand keeps a new command from going untimed.
 func (w *walk) requireEveryCommand() {
-	elsewhere := []string{
-		"dashboard",                     // has a group of its own
-		"journal sync", "test baseline", // wait for Jira, and for the project's benchmark
-	}
 	var commands []struct{ Name string }
 	check(json.Unmarshal([]byte(w.tenon("help", "--json")), &commands))
 	for _, command := range commands {
-		if !slices.Contains(w.order, command.Name) && !slices.Contains(elsewhere, command.Name) {
+		if !slices.Contains(w.order, command.Name) {
 			log.Fatalf("the walk does not time %s", command.Name)
 		}
 	}
