@@ -70,6 +70,9 @@ func (e *Engine) review(opts ReviewOptions, verb string, write func(*store.Tx, *
 	if err != nil {
 		return nil, err
 	}
+	if err := s.warnIfStale(); err != nil {
+		return nil, err
+	}
 	done := &Reviewed{Event: edge.Event}
 	c, err := e.decide(s, func(s *subject) error {
 		if err := s.requireContent(opts.Content); err != nil {

@@ -51,6 +51,9 @@ func (e *Engine) ShowReview(opts ReviewOptions) (*ReviewReport, error) {
 			return nil, err
 		}
 	}
+	if err := s.warnIfStale(); err != nil {
+		return nil, err
+	}
 	report := &ReviewReport{Summary: summarize(s.Change, s.branch), Reviews: []ReviewState{}}
 	if report.Content, err = s.reviewedContent(); err != nil {
 		return nil, err
