@@ -15,14 +15,14 @@ type JournalView struct {
 	Severity string `json:"severity,omitempty"`
 	Issue    string `json:"issue,omitempty"`
 
-	Stories   []journal.Story `json:"stories"`
+	Stories   []journal.Story  `json:"stories"`
 	Decisions []*journal.Entry `json:"decisions"`
 	// Blockers are the open ones. BlockerLog has all, and the entries that resolve them.
-	Blockers   []*journal.Entry   `json:"blockers"`
-	BlockerLog []*journal.Entry   `json:"blocker_log"`
-	Learnings  []*journal.Entry   `json:"learnings"`
-	Comments   []*journal.Entry   `json:"comments"`
-	Updates    []*journal.Entry   `json:"updates"`
+	Blockers   []*journal.Entry  `json:"blockers"`
+	BlockerLog []*journal.Entry  `json:"blocker_log"`
+	Learnings  []*journal.Entry  `json:"learnings"`
+	Comments   []*journal.Entry  `json:"comments"`
+	Updates    []*journal.Entry  `json:"updates"`
 	Gates      []journal.Gate    `json:"gates"`
 	Milestones []journal.Reached `json:"milestones"`
 	Resolution *int64            `json:"time_to_resolution_seconds"`

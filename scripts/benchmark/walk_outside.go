@@ -21,9 +21,8 @@ import (
 // syncJournal sends the queued entries to a stand-in for Jira on loopback.
 func (w *walk) syncJournal(issue string) {
 	site := jiratest.New(jiratest.Cloud, jiratest.Issue{Key: issue, Status: "To Do"})
-	defer site.Close()
 	w.feed(&repo{dir: w.dir, env: slices.Concat(w.env, site.Env())}, "journal sync  --issue "+issue, "")
-	if len(site.Issue(issue).Comments) == 0 {
+	if site.Close(); len(site.Issue(issue).Comments) == 0 {
 		log.Fatal("journal sync posted nothing")
 	}
 }
@@ -32,11 +31,12 @@ func (w *walk) syncJournal(issue string) {
 func (w *walk) startDashboard() {
 	began := time.Now()
 	address, stop := w.serve(w.args("dashboard  --no-open")...)
-	defer stop()
-	response := must((&http.Client{Jar: must(cookiejar.New(nil))}).Get(address))
+	response, err := (&http.Client{Jar: must(cookiejar.New(nil))}).Get(address)
+	check(err)
 	must(io.Copy(io.Discard, response.Body))
 	w.record("dashboard", time.Since(began))
-	if check(response.Body.Close()); response.StatusCode != http.StatusOK {
+	check(response.Body.Close())
+	if stop(); response.StatusCode != http.StatusOK {
 		log.Fatalf("the dashboard answered %s", response.Status)
 	}
 }
