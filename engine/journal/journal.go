@@ -54,6 +54,8 @@ type Journal struct {
 	texts    func() (map[string]gitstate.ID, error)
 	stories  func() ([]Story, error)
 	history  func() (*History, error)
+	// state is the folder's state.json.
+	state func() (string, error)
 	// storyIndex has the stories by key.
 	storyIndex func() (map[string]*Story, error)
 }
@@ -67,6 +69,7 @@ func Of(repo *gitstate.Repo, c *store.Change) *Journal {
 	}
 	j.texts, j.stories, j.history = sync.OnceValues(j.listTexts), sync.OnceValues(j.foldStories), sync.OnceValues(j.readHistory)
 	j.logTrees, j.storyIndex = sync.OnceValues(j.listLogs), sync.OnceValues(j.indexStories)
+	j.state = sync.OnceValues(func() (string, error) { return j.render(stateFile, recent) })
 	return j
 }
 

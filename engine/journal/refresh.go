@@ -7,8 +7,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
-	"sync"
 
 	"git-tenon/engine/text"
 )
@@ -25,10 +23,9 @@ type Refreshed struct {
 // a file only when the Change has all that was written in it. The caller holds
 // the folder's lock.
 func (f *Folder) Refresh() (done Refreshed, err error) {
-	commit, shown := string(f.j.c.Tip), maps.Clone(f.memo.Files)
-	wanted := sync.OnceValues(f.j.wanted)
+	commit := string(f.j.c.Tip)
 	if f.memo.Commit != commit {
-		go renderAhead(wanted, shown)
+		go f.j.state() //nolint:errcheck // it changes with every commit and takes longest; its writer gets the error
 	}
 	s, err := f.survey()
 	if err != nil {
@@ -45,7 +42,7 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 	for _, edit := range done.Unsaved {
 		held[edit.File] = nil
 	}
-	files, err := wanted()
+	sources, err := f.j.sources()
 	if err != nil {
 		return done, err
 	}
@@ -56,31 +53,20 @@ func (f *Folder) Refresh() (done Refreshed, err error) {
 		return done, err
 	}
 	complete := len(held) == 0
-	for _, file := range files {
-		if isHeld(held, file.name) || s.untouched[file.name] && shown[file.name].Source == file.source {
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if isHeld(held, name) || s.untouched[name] && f.memo.Files[name].Source == sources[name] {
 			continue
 		}
 		replaced := false
 		if err == nil {
-			replaced, err = f.replace(s, file)
+			replaced, err = f.replace(s, name, sources[name])
 		}
 		complete = complete && replaced
 	}
 	if f.memo.Commit = ""; complete {
 		f.memo.Commit = commit
 	}
-	return done, errors.Join(err, f.dropWithdrawn(s, files), f.saveMemo())
-}
-
-// renderAhead renders the files whose sources have changed, from the last one
-// back, while the refresh looks at the disk and then starts with the first.
-func renderAhead(wanted func() ([]wantedFile, error), shown map[string]written) {
-	files, _ := wanted() // the refresh gets the same errors
-	for _, file := range slices.Backward(files) {
-		if shown[file.name].Source != file.source {
-			_, _ = file.body()
-		}
-	}
+	return done, errors.Join(err, f.dropWithdrawn(s, sources), f.saveMemo())
 }
 
 func isHeld(held map[string]error, name string) bool {
@@ -107,12 +93,12 @@ func (f *Folder) setStateAside(s *survey, done *Refreshed) error {
 }
 
 // replace reports whether the file is up to date afterwards.
-func (f *Folder) replace(s *survey, file wantedFile) (bool, error) {
-	body, err := file.body()
+func (f *Folder) replace(s *survey, name, source string) (bool, error) {
+	body, err := f.j.Render(name)
 	if err != nil {
 		return false, err
 	}
-	name, source, was := file.name, file.source, f.memo.Files[file.name]
+	was := f.memo.Files[name]
 	ending := func(commit string) string {
 		if name == stateFile {
 			return ""
@@ -163,9 +149,9 @@ func (f *Folder) isAsSurveyed(s *survey, name string) (bool, error) {
 }
 
 // dropWithdrawn removes the files that an undo took out of the Journal.
-func (f *Folder) dropWithdrawn(s *survey, files []wantedFile) error {
+func (f *Folder) dropWithdrawn(s *survey, sources map[string]string) error {
 	for name := range f.memo.Files {
-		if _, stays := slices.BinarySearchFunc(files, name, func(file wantedFile, name string) int { return strings.Compare(file.name, name) }); stays {
+		if _, stays := sources[name]; stays {
 			continue
 		}
 		if s.untouched[name] {

@@ -87,7 +87,12 @@ func (j *Journal) render(name string, limit int) (string, error) {
 }
 
 // Render returns a file as the folder shows it.
-func (j *Journal) Render(name string) (string, error) { return j.render(name, recent) }
+func (j *Journal) Render(name string) (string, error) {
+	if name == stateFile {
+		return j.state()
+	}
+	return j.render(name, recent)
+}
 
 // Files lists the files of the folder.
 func (j *Journal) Files() ([]string, error) {

@@ -76,10 +76,11 @@ func (b *bench) dashboardVisit() {
 
 	first := b.interleave(
 		func() time.Duration {
-			fresh := many.openDashboard()
-			defer fresh.close()
-			fresh.leave()
-			return fresh.openChange()
+			address, stop := many.serve("dashboard", "--no-open")
+			defer stop()
+			check(chromedp.Do(manyPage.ctx, chromedp.Navigate(address)))
+			manyPage.until(`document.querySelector(".card")`)
+			return manyPage.openChange()
 		},
 		func() time.Duration {
 			elapsed, _ := measure(many.command("git-tenon", "status", "work"))

@@ -6,46 +6,33 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"git-tenon/engine/change"
 	"git-tenon/gitstate"
 )
 
-// wantedFile is a file as the folder should have it.
-type wantedFile struct {
-	name string
-	// source sums up what it is made from, so that it is rendered only when that has changed.
-	source string
-	body   func() (string, error)
-}
-
-// wanted lists the folder's files by name. It parses no entry.
-func (j *Journal) wanted() ([]wantedFile, error) {
-	names, err1 := j.Files()
-	texts, err2 := j.texts()
-	logs, err3 := j.logTrees()
-	notes, err4 := j.storyEntryIDs()
-	manifest, err5 := j.manifestSource(logs)
-	if err := cmp.Or(err1, err2, err3, err4, err5); err != nil {
-		return nil, err
-	}
-	files := make([]wantedFile, len(names))
-	for i, name := range names {
-		source := string(texts[name])
+// sources sums up, for each file of the folder, what it is made from, so that a
+// file is rendered only when that has changed. It parses no entry.
+func (j *Journal) sources() (map[string]string, error) {
+	texts, err1 := j.texts()
+	logs, err2 := j.logTrees()
+	notes, err3 := j.storyEntryIDs()
+	manifest, err4 := j.manifestSource(logs)
+	sources := make(map[string]string, len(texts)+1)
+	for name, text := range texts {
 		switch key, isStory := storyKey(name); {
-		case name == stateFile:
-			source = string(j.c.Tip)
 		case name == ManifestFile:
-			source = manifest
+			sources[name] = manifest
 		case name == DecisionsFile:
-			source = hash(source, string(logs[Decision]))
+			sources[name] = hash(string(text), string(logs[Decision]))
 		case isStory:
-			source = hash(source, string(notes[key]))
+			sources[name] = hash(string(text), string(notes[key]))
+		default:
+			sources[name] = string(text)
 		}
-		files[i] = wantedFile{name, source, sync.OnceValues(func() (string, error) { return j.Render(name) })}
 	}
-	return files, nil
+	sources[stateFile] = string(j.c.Tip)
+	return sources, cmp.Or(err1, err2, err3, err4)
 }
 
 // manifestSource covers all of the Change but its decisions, which have a file of their own.
