@@ -40,22 +40,11 @@ func (r Range) IDs() []ID {
 // Range walks from include down to exclude. An excluded commit that the
 // repository does not have, or "", excludes nothing.
 func (r *Repo) Range(include, exclude []ID) (Range, error) {
-	include = slices.DeleteFunc(slices.Clone(include), isNone)
-	exclude = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(exclude), isNone))))
-	if len(include) == 0 {
-		return Range{}, nil
-	}
-	commits, found := r.shortLine(include, exclude)
-	if !found {
-		revs := bytes.NewBuffer(idLines(include))
-		for _, id := range exclude {
-			fmt.Fprintf(revs, "^%s\n", id)
-		}
-		var err error
-		if commits, err = r.revList(revs.Bytes(), "--topo-order", "--reverse"); err != nil {
-			return Range{}, err
-		}
-	}
+	commits, _, err := r.walk(include, exclude)
+	return rangeOf(commits), err
+}
+
+func rangeOf(commits []Commit) Range {
 	seen := make(map[ID]bool, len(commits))
 	result := Range{Commits: commits}
 	for _, commit := range commits {
@@ -67,10 +56,32 @@ func (r *Repo) Range(include, exclude []ID) (Range, error) {
 			}
 		}
 	}
-	return result, nil
+	return result
+}
+
+// walk also says whether the range could be recalled if it had one commit more.
+func (r *Repo) walk(include, exclude []ID) (_ []Commit, lasts bool, _ error) {
+	include, exclude = slices.DeleteFunc(slices.Clone(include), isNone), distinct(exclude)
+	if len(include) == 0 {
+		return nil, false, nil
+	} else if len(include) == 1 {
+		if commits, grown, found := r.recallRange(include[0], exclude); found {
+			return commits, grown < newCommits, nil
+		}
+	}
+	revs := bytes.NewBuffer(idLines(include))
+	for _, id := range exclude {
+		fmt.Fprintf(revs, "^%s\n", id)
+	}
+	commits, err := r.revList(revs.Bytes(), "--topo-order", "--reverse")
+	return commits, false, err
 }
 
 func isNone(id ID) bool { return id == "" }
+
+func distinct(ids []ID) []ID {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), isNone)
+}
 
 // Describe returns those of the commits that the repository has.
 func (r *Repo) Describe(ids ...ID) ([]Commit, error) {
@@ -106,7 +117,10 @@ func (r *Repo) revList(revs []byte, flags ...string) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var commits []Commit
+	return parseCommitLines(out)
+}
+
+func parseCommitLines(out []byte) (commits []Commit, _ error) {
 	for _, line := range lines(out) {
 		commit, err := parseCommitLine(line)
 		if err != nil {

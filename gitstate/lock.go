@@ -41,17 +41,21 @@ func (r *Repo) lock(name string) (unlock func(), err error) {
 
 // WriteLocal replaces a file in [Repo.LocalDir] at one stroke.
 func (r *Repo) WriteLocal(name string, data []byte) error {
-	mode, err := makeDirLike(r.LocalDir(), r.CommonDir)
+	return r.replaceFile(filepath.Join(r.LocalDir(), name), data)
+}
+
+func (r *Repo) replaceFile(path string, data []byte) error {
+	mode, err := makeDirLike(filepath.Dir(path), r.CommonDir)
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(r.LocalDir(), "tmp-")
+	file, err := os.CreateTemp(filepath.Dir(path), "tmp-")
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
 	if err = errors.Join(err, file.Chmod(mode&0o666), file.Close()); err == nil {
-		err = os.Rename(file.Name(), filepath.Join(r.LocalDir(), name))
+		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name())

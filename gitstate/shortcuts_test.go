@@ -45,7 +45,7 @@ func TestDiffTreesAgreesWithGit(t *testing.T) {
 	})
 }
 
-func TestShortLineAgreesWithGit(t *testing.T) {
+func TestKnownRangeAgreesWithGit(t *testing.T) {
 	eachFormat(t, func(t *testing.T, _ *testenv.Repository, repo *Repo) {
 		random := rand.New(rand.NewPCG(5, 6))
 		authors := []string{"A B <a@example.com> 1700000000 +0130", "Zoë  <> 1 -0000", " <a> 2 +0000", "A <b> <c> 3 +0000", "A <a> -4 +0000"}
@@ -60,25 +60,56 @@ func TestShortLineAgreesWithGit(t *testing.T) {
 			raw += fmt.Sprintf("author %s\ncommitter C <c> %d +0000\n%s", usually(authors), 1_700_000_000+n, usually(endings))
 			commits = append(commits, must(writeObject(repo.git, []byte(raw), "hash-object", "-w", "--literally", "-t", "commit", "--stdin"))(t))
 		}
-		answered := 0
-		for range 600 {
+		nearTo := func(at int) ID { return commits[min(max(at, 0), len(commits)-1)] }
+		recalled := 0
+		for range 60 {
 			at := random.IntN(len(commits))
-			include, exclude, revs := commits[at:at+1], []ID{}, string(commits[at])+"\n"
+			var exclude []ID
 			for range 1 + random.IntN(3) {
-				exclude = append(exclude, commits[min(max(at+1-random.IntN(7), 0), len(commits)-1)])
-				revs += "^" + string(exclude[len(exclude)-1]) + "\n"
+				exclude = append(exclude, nearTo(at+1-random.IntN(12)))
 			}
-			got, found := repo.shortLine(include, slices.Compact(slices.Sorted(slices.Values(exclude))))
-			if !found {
-				continue
-			}
-			answered += min(len(got), 1)
-			if want := must(repo.revList([]byte(revs), "--topo-order", "--reverse"))(t); !reflect.DeepEqual(got, want) {
-				t.Fatalf("%s got %v\nwant %v", revs, got, want)
+			// The branch mostly grows, and is sometimes amended or reset.
+			for range 8 {
+				at += random.IntN(5) - 1
+				tip := nearTo(at)
+				revs := string(tip) + "\n^" + strings.Join(Strings(exclude), "\n^") + "\n"
+				if got, grown, found := repo.recallRange(tip, distinct(exclude)); found && len(got) > grown {
+					recalled++
+				}
+				got := must(repo.GrowingRange([]ID{tip}, exclude))(t).Commits
+				if want := must(repo.revList([]byte(revs), "--topo-order", "--reverse"))(t); !reflect.DeepEqual(got, want) {
+					t.Fatalf("%s got %v\nwant %v", revs, got, want)
+				}
 			}
 		}
-		if answered < 50 {
-			t.Errorf("only %d lines were found without git", answered)
+		if recalled < 50 {
+			t.Errorf("only %d ranges were recalled", recalled)
+		}
+	})
+}
+
+func TestKnownRangeIsNotBelievedBlindly(t *testing.T) {
+	eachFormat(t, func(t *testing.T, scratch *testenv.Repository, repo *Repo) {
+		var commits []ID
+		for range newCommits + 3 {
+			scratch.Git("commit", "--allow-empty", "-m", "Work")
+			commits = append(commits, must(repo.Resolve("HEAD"))(t))
+		}
+		tip, base, absent := commits[len(commits)-1:], commits[:1], ID(strings.Repeat("1", len(commits[0])))
+		if must(repo.GrowingRange(tip, []ID{base[0], absent}))(t); exists(repo.rangeFile()) {
+			t.Error("kept a range that a fetch could change")
+		}
+		want := must(repo.GrowingRange(tip, base))(t)
+		whole := must(os.ReadFile(repo.rangeFile()))(t)
+		for size := range len(whole) {
+			if must(0, os.WriteFile(repo.rangeFile(), whole[:size], 0o600))(t); repo.remembered(base) != nil {
+				t.Fatalf("believed the first %d bytes", size)
+			}
+		}
+		must(0, os.WriteFile(repo.rangeFile(), whole, 0o600))(t)
+		must(0, os.WriteFile(repo.CommonDir+"/shallow", []byte(commits[3]+"\n"), 0o600))(t)
+		if got := must(repo.Range(tip, base))(t); len(got.Commits) != len(want.Commits)-2 {
+			t.Errorf("a shallow clone has %d of the %d commits", len(got.Commits), len(want.Commits))
 		}
 	})
 }

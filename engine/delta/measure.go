@@ -81,7 +81,11 @@ func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.
 	if len(scope.Floor) == 1 {
 		go guess() //nolint:errcheck // whoever uses the result gets the error
 	}
-	ahead, err := repo.Range(tips, slices.Concat(scope.Bases, scope.Floor))
+	walk := repo.Range
+	if source.Staged {
+		walk = repo.GrowingRange
+	}
+	ahead, err := walk(tips, slices.Concat(scope.Bases, scope.Floor))
 	if err != nil {
 		return nil, err
 	}
