@@ -87,6 +87,10 @@ func distinct(ids []ID) []ID {
 func (r *Repo) Describe(ids ...ID) ([]Commit, error) {
 	if len(ids) == 0 {
 		return nil, nil
+	} else if len(ids) == 1 && r.ownsHistory() {
+		if commit, plain := r.plainCommit(ids[0]); plain {
+			return []Commit{commit}, nil
+		}
 	}
 	return r.revList(idLines(ids), "--no-walk=unsorted")
 }

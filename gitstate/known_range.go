@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 )
 
 // A branch grows a commit at a time, so each commit's hook asks for the range that the last
@@ -20,14 +18,6 @@ const newCommits = 4
 func (r *Repo) rangeFile() string { return filepath.Join(r.GitDir, "tenon", "range") }
 
 func rangeKey(exclude []ID) string { return strings.Join(Strings(exclude), " ") + "\n" }
-
-// ownsHistory is false where a fetch or a setting can change a commit's parents, and
-// in a partial clone, which would ask its remote for a commit that has been pruned.
-func (r *Repo) ownsHistory() bool {
-	config, err := r.Config()
-	return err == nil && len(config.Subsections("remote", "promisor")) == 0 &&
-		!r.Shallow() && !exists(filepath.Join(r.CommonDir, "info", "grafts"))
-}
 
 // GrowingRange is [Repo.Range] for a commit's hook. It keeps the answer, in place of
 // what this worktree had, before the branch outgrows the one that is kept.
@@ -77,14 +67,10 @@ func (r *Repo) recallRange(tip ID, exclude []ID) (_ []Commit, grown int, found b
 	known := r.remembered(exclude)
 	var added []Commit
 	for at := tip; len(added) < newCommits; {
-		object, err := r.require(at, "commit") // even a remembered tip may have been pruned
-		if err != nil {
-			break
-		} else if beneath := downFrom(known, at); beneath != nil {
+		commit, plain := r.plainCommit(at) // even a remembered tip may have been pruned
+		if beneath := downFrom(known, at); plain && beneath != nil {
 			return beneath, 0, true
-		}
-		commit, plain := parsePlainCommit(object)
-		if !plain {
+		} else if len(commit.Parents) != 1 {
 			break
 		}
 		added, at = slices.Insert(added, 0, commit), commit.Parents[0]
@@ -106,24 +92,4 @@ func downFrom(commits []Commit, id ID) []Commit {
 		}
 	}
 	return nil
-}
-
-// parsePlainCommit reads a commit as rev-list shows it, if it has one parent and
-// nothing that git would tidy or convert.
-func parsePlainCommit(object Object) (Commit, bool) {
-	head, message, _ := strings.Cut(string(object.Data), "\n\n")
-	subject, _, _ := strings.Cut(strings.TrimSuffix(message, "\n"), "\n\n")
-	fields := strings.SplitN(head, "\n", 4)
-	if len(fields) < 4 || strings.Contains(fields[3], "\nencoding ") || strings.Contains(fields[3], "\nauthor ") ||
-		subject == "" || strings.ContainsAny(subject, "\n\x00") || subject != strings.TrimSpace(subject) || !utf8.Valid(object.Data) {
-		return Commit{}, false
-	}
-	parent, hasParent := strings.CutPrefix(fields[1], "parent ")
-	author, hasAuthor := strings.CutPrefix(fields[2], "author ")
-	who, err := parsePerson(author)
-	if !hasParent || !hasAuthor || err != nil || who.Name != strings.TrimSpace(who.Name) || strings.ContainsAny(who.Name+who.Email, "<>\x00") {
-		return Commit{}, false
-	}
-	who.When = time.Unix(who.When.Unix(), 0)
-	return Commit{ID: object.ID, Parents: []ID{ID(parent)}, Author: who, Subject: subject}, true
 }

@@ -60,6 +60,11 @@ func TestKnownRangeAgreesWithGit(t *testing.T) {
 			raw += fmt.Sprintf("author %s\ncommitter C <c> %d +0000\n%s", usually(authors), 1_700_000_000+n, usually(endings))
 			commits = append(commits, must(writeObject(repo.git, []byte(raw), "hash-object", "-w", "--literally", "-t", "commit", "--stdin"))(t))
 		}
+		for _, id := range append(commits, repo.emptyTree(), ID(strings.Repeat("1", len(commits[0])))) {
+			if got, want := must(repo.Describe(id))(t), must(repo.revList(idLines([]ID{id}), "--no-walk"))(t); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s:\n got %v\nwant %v", id, got, want)
+			}
+		}
 		nearTo := func(at int) ID { return commits[min(max(at, 0), len(commits)-1)] }
 		recalled := 0
 		for range 60 {

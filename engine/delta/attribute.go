@@ -3,6 +3,7 @@ package delta
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"git-tenon/gitstate"
 )
@@ -42,7 +43,11 @@ func (w *Work) attribute(scope Scope) error {
 	}
 
 	var arrived gitstate.Range
+	reflog := sync.OnceValues(func() ([]gitstate.ReflogEntry, error) { return w.repo.Reflog(scope.Branch) })
 	if baseMoved {
+		if len(w.Commits) > 0 { // after a rebase, little else knows whose the new commits are
+			go reflog() //nolint:errcheck // whoever uses the result gets the error
+		}
 		floor, err := w.repo.Describe(scope.Floor...)
 		if err != nil {
 			return err
@@ -60,7 +65,7 @@ func (w *Work) attribute(scope Scope) error {
 			arrived = gitstate.Range{}
 		}
 	}
-	a := attribution{repo: w.repo, scope: scope, last: last, ahead: w.Commits, arrived: arrived.Commits}
+	a := attribution{repo: w.repo, scope: scope, last: last, reflog: reflog, ahead: w.Commits, arrived: arrived.Commits}
 	if err := a.decide(); err != nil {
 		return err
 	}
@@ -135,9 +140,10 @@ func (w *Work) keepOwn(a *attribution) (err error) {
 
 // attribution sorts commits into own and others'.
 type attribution struct {
-	repo  *gitstate.Repo
-	scope Scope
-	last  *Snapshot
+	repo   *gitstate.Repo
+	scope  Scope
+	last   *Snapshot
+	reflog func() ([]gitstate.ReflogEntry, error)
 	// ahead are not in the base; arrived have come into it since the last record.
 	ahead, arrived []gitstate.Commit
 	// own has an answer for each commit that is decided.

@@ -11,7 +11,7 @@ import (
 // it since the last record are own. If it reaches back that far, what came
 // in from the base is not.
 func (a *attribution) askReflog() error {
-	entries, err := a.repo.Reflog(a.scope.Branch)
+	entries, err := a.reflog()
 	if err != nil {
 		return err
 	}
