@@ -3,6 +3,7 @@ package gitstate
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"testing"
 
 	"git-tenon/engine/testenv"
@@ -15,6 +16,8 @@ func TestStagedTreeIsRightOrAbsent(t *testing.T) {
 		for i := range 900 {
 			scratch.Write(fmt.Sprintf("folder-with-a-long-name-%dTREE/TREE", i), "text")
 		}
+		scratch.Write("a/b\n1 0/c/file", "text")
+		scratch.Write("a/d/file", "text")
 		scratch.Commit("First")
 		for _, shape := range []string{"--index-version=2", "--index-version=4", "--untracked-cache"} {
 			scratch.Git("update-index", shape)
@@ -24,6 +27,11 @@ func TestStagedTreeIsRightOrAbsent(t *testing.T) {
 			want := ID(scratch.Git("write-tree"))
 			scratch.Git("status")
 			equal(t, repo.stagedTree(), want)
+			listed := append(records([]byte(scratch.Git("ls-tree", "-r", "-d", "-z", "--name-only", string(want))), "\x00"), ".")
+			folders := readCacheTree(repo.indexFile, len(want)/2).folders()
+			if slices.Sort(folders); !slices.Equal(folders, slices.Sorted(slices.Values(listed))) {
+				t.Errorf("the folders are %q", folders)
+			}
 		}
 		scratch.Write("promised", "text")
 		scratch.Git("add", "--intent-to-add", "promised")
@@ -32,11 +40,12 @@ func TestStagedTreeIsRightOrAbsent(t *testing.T) {
 	})
 }
 
-func FuzzCachedRoot(f *testing.F) {
+func FuzzCacheTree(f *testing.F) {
 	id := bytes.Repeat([]byte{7}, 20)
 	f.Add(fmt.Appendf(nil, "DIRC\x00\x00\x00\x02\x00\x00\x00\x00TREE\x00\x00\x00\x19\x000 0\n%s%s", id, id))
 	f.Fuzz(func(t *testing.T, index []byte) {
-		if root := cachedRoot(bytes.NewReader(index), int64(len(index)), 20); root != "" && !root.Valid() {
+		tree := findCacheTree(bytes.NewReader(index), int64(len(index)), 20)
+		if root := tree.root(); root != "" && !root.Valid() || root == "" && tree.folders() != nil {
 			t.Errorf("%q is no id", root)
 		}
 	})

@@ -3,7 +3,6 @@ package gitstate
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +49,7 @@ func (k *Checkout) look() ([]onDisk, error) {
 	args := rawDiff("diff-index", string(k.root), "--")
 	if k.Scratch {
 		args = plainly(args...)
-	} else if indexTree(k.indexFile, len(k.root)/2) == k.root {
+	} else if k.cacheTree().root() == k.root {
 		args = rawDiff("diff-files") // the same answer, without reading every tree
 	}
 	out, err := k.git.run(args...)
@@ -79,44 +78,25 @@ func (k *Checkout) worthWatching() bool {
 	return canWatch && k.index != nil && k.index.Size() >= watchFrom && !exists(filepath.Join(k.Dir, ".gitmodules"))
 }
 
-// foldersIn names every folder on the way to a file that git ls-files -v has listed.
-func foldersIn(listing []byte) []string {
-	folders := map[string]bool{".": true}
-	for record := range bytes.SplitSeq(listing, []byte{0}) {
-		_, path, _ := bytes.Cut(record, []byte(" "))
-		for end := bytes.LastIndexByte(path, '/'); end > 0 && !folders[string(path[:end])]; end = bytes.LastIndexByte(path[:end], '/') {
-			folders[string(path[:end])] = true
-		}
-	}
-	return slices.Collect(maps.Keys(folders))
-}
+func (k *Checkout) cacheTree() cacheTree { return readCacheTree(k.indexFile, len(k.root)/2) }
 
 // survey has one git look at each tracked file, while another reads the folders. It
 // returns what git ls-files -v says of the files, tracked or not.
-func (k *Checkout) survey() ([]byte, error) {
-	var tracked, found []byte
+func (k *Checkout) survey() (listing []byte, _ error) {
 	var looks errgroup.Group
-	watching := k.worthWatching()
 	looks.Go(func() (err error) {
-		if watching { // before the look, so that no write falls between the two
-			if tracked, err = k.git.run("ls-files", "-z", "-v"); err != nil {
-				return err
-			}
-			k.watch = watchFolders(k.Dir, foldersIn(tracked))
+		if k.worthWatching() { // before the look, so that no write falls between the two
+			k.watch = watchFolders(k.Dir, k.cacheTree().folders())
 		}
 		k.seen, err = k.look()
 		return err
 	})
 	looks.Go(func() (err error) {
-		args := []string{"ls-files", "-z", "-v", "--others", "--exclude-standard"}
-		if !watching {
-			args = append(args, "--cached")
-		}
-		found, err = k.git.run(args...)
+		listing, err = k.git.run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
 		return err
 	})
 	err := looks.Wait()
-	return append(tracked, found...), err
+	return listing, err
 }
 
 // mismatch words one way in which the working tree is not the content, or is "".

@@ -12,8 +12,11 @@ const canWatch = true
 // watch hears of writes in some folders. A nil watch vouches for nothing.
 type watch struct{ fd int }
 
-// watchFolders returns nil if the system cannot watch them all.
+// watchFolders returns nil if there are none, or the system cannot watch them all.
 func watchFolders(root string, folders []string) *watch {
+	if len(folders) == 0 {
+		return nil
+	}
 	fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 	if err != nil {
 		return nil
