@@ -33,6 +33,7 @@ type RunOptions struct {
 
 // RunChain runs a Chain, and records that in the log of the Change that it ran for.
 func (e *Engine) RunChain(name string, opts RunOptions) (chain.Result, error) {
+	e.store.KeepIndex = e.store.KeepIndex || !opts.DryRun
 	s, err := e.examineIfAny(opts.Change)
 	if err != nil {
 		return chain.Result{}, err

@@ -78,12 +78,17 @@ func (s *Step) result(enclosing Output) StepResult {
 func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (_ Result, output string) {
 	steps := make([]StepResult, len(c.Steps))
 	stopped := false
+	var current, next *command.Standby
 	for i := range c.Steps {
 		step, result := &c.Steps[i], &steps[i]
 		*result = step.result(in.mode)
 		if stopped {
 			result.Status = NotRun
 			continue
+		}
+		if current, next = next, nil; i+1 < len(c.Steps) && c.Steps[i+1].Kind == KindCommand && !step.PassOutput {
+			following := &c.Steps[i+1]
+			next = r.Gate.Standby(ctx, following.command(r.Agent), r.options(following, following.mode(in.mode), nil))
 		}
 		r.observe(in.depth, *result)
 		begun := time.Now()
@@ -92,7 +97,7 @@ func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (
 			inner, output = r.chain(ctx, step.chain, scope{in.depth + 1, result.Mode}, previous)
 			result.Status, result.Steps = inner.Status, inner.Steps
 		} else {
-			output = r.leaf(ctx, step, result, previous)
+			output = r.leaf(ctx, step, result, previous, current)
 		}
 		result.DurationMS = time.Since(begun).Milliseconds()
 		if r.err != nil {
@@ -105,6 +110,7 @@ func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (
 		}
 		stopped = r.err != nil || result.stops()
 	}
+	next.Dismiss()
 	return conclude(c.Name, steps), output
 }
 
@@ -122,7 +128,8 @@ func (r *run) keep(result *StepResult) {
 }
 
 // leaf runs a command or a skill, and returns its output.
-func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous *string) string {
+func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous *string, standby *command.Standby) string {
+	defer standby.Dismiss()
 	result.Status = Failed
 	if r.lacksAgent(step, result) {
 		return ""
@@ -133,19 +140,8 @@ func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous
 		r.refused(cmd, result, err)
 		return ""
 	}
-	opts := command.Options{Root: r.Root, Env: r.Env, Unset: []string{previousOutput}, Timeout: time.Duration(step.TimeoutS) * time.Second}
-	if previous != nil {
-		opts.Env = append(slices.Clip(r.Env), previousOutput+"="+*previous)
-	}
-	if step.skill != nil {
-		opts.Stdin = strings.NewReader(step.skill.prompt(previous))
-	}
-	switch result.Mode {
-	case Inherit:
-		opts.Output = r.Live
-	case Deliverable:
-		opts.Output, opts.Errors = r.Deliver, cmp.Or(r.Live, io.Discard)
-	}
+	opts := r.options(step, result.Mode, previous)
+	opts.Standby = standby
 	ran, err := permit.Run(ctx, opts)
 	switch {
 	case err != nil:
@@ -163,6 +159,23 @@ func (r *run) leaf(ctx context.Context, step *Step, result *StepResult, previous
 		result.Output, result.Truncated = output, ran.Truncated
 	}
 	return output
+}
+
+func (r Runner) options(step *Step, mode Output, previous *string) command.Options {
+	opts := command.Options{Root: r.Root, Env: r.Env, Unset: []string{previousOutput}, Timeout: time.Duration(step.TimeoutS) * time.Second}
+	if previous != nil {
+		opts.Env = append(slices.Clip(r.Env), previousOutput+"="+*previous)
+	}
+	if step.skill != nil {
+		opts.Stdin = strings.NewReader(step.skill.prompt(previous))
+	}
+	switch mode {
+	case Inherit:
+		opts.Output = r.Live
+	case Deliverable:
+		opts.Output, opts.Errors = r.Deliver, cmp.Or(r.Live, io.Discard)
+	}
+	return opts
 }
 
 func (r Runner) lacksAgent(step *Step, result *StepResult) bool {

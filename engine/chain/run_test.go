@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"git-tenon/engine/command"
@@ -52,6 +53,10 @@ func TestRun(t *testing.T) {
 		{"timeout", sh("exec sleep 600", "timeout_s: 1"), "", "failed", "", "timed out"},
 		{"passed as data, once", sh(`printf '$(x)\0;\n'`, pass, "output: internal") + sh(showPrevious) + sh(showPrevious), "", "passed passed passed", "[$(x);][unset]", ""},
 		{"passed through a Chain", sh("printf 1", pass) + step(KindChain, "b", pass, "output: check") + sh(showPrevious), sh(showPrevious), "passed passed (passed) passed", "1[[1]]", ""},
+		{"each in its turn", sh("sleep 0.2; echo 1 >made") + sh("cat made"), "", "passed passed", "1\n", ""},
+		{"timed from its turn", sh("sleep 1.1") + sh("true", "timeout_s: 1"), "", "passed passed", "", ""},
+		{"no input", sh("true") + sh("test -c /dev/stdin && cat"), "", "passed passed", "", ""},
+		{"bad syntax", sh("sleep 0.1") + sh("(", "output: check"), "", "passed failed", "", "exited with status 2"},
 		{"whole characters", sh("yes 語 | head -n 50000 | tr -d '\n'", pass, "output: check") + sh(showPrevious), "", "passed passed", "[" + strings.Repeat("語", MaxPassed) + "]", ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -63,6 +68,29 @@ func TestRun(t *testing.T) {
 			}
 			if (result.Status == Passed) != (tc.err == "") || !strings.Contains(fmt.Sprint(result.Err()), tc.err) {
 				t.Errorf("%s: %v", result.Status, result.Err())
+			}
+		})
+	}
+}
+
+// The next step's shell starts early, and must not act for a step that never gets its turn.
+func TestStepsOutOfTurnDoNothing(t *testing.T) {
+	for name, first := range map[string]string{"stopped": "sleep 0.1; false", "no longer trusted": `sleep 0.1; rm -r "$TRUST"/*`} {
+		t.Run(name, func(t *testing.T) {
+			r, _ := runner(t)
+			trust := t.TempDir()
+			r.Env, r.Gate.TrustAll, r.Gate.Store = []string{"TRUST=" + trust}, false, command.NewStore(trust)
+			c := load(t, "a", step(KindCommand, first)+step(KindCommand, "touch ran"))
+			for _, cmd := range c.Commands("") {
+				check(t, r.Gate.Store.Trust(cmd))
+			}
+			result, err := r.Run(t.Context(), c)
+			check(t, err)
+			if _, err := os.Stat(r.Root + "/ran"); result.Status == Passed || err == nil {
+				t.Errorf("the steps are %s, and the second ran", statuses(result.Steps))
+			}
+			if _, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); !errors.Is(err, syscall.ECHILD) {
+				t.Errorf("a shell is left: %v", err)
 			}
 		})
 	}

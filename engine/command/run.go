@@ -43,6 +43,8 @@ type Options struct {
 	Errors io.Writer
 	// Tether ends the command's children even when we are killed, at the cost of a process.
 	Tether bool
+	// Standby, if set, has been readied for this very run.
+	Standby *Standby
 }
 
 // Result is how a command ended.
@@ -76,12 +78,17 @@ func (r Result) Ending() string {
 // Run runs the command to its end. Failing and timing out are results; the error is
 // for a command that could not start, a cancelled ctx, or an Output that failed,
 // which stops the command.
-func (p *Permit) Run(ctx context.Context, opts Options) (Result, error) {
-	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
-	running, err := p.startFed(ctx, opts)
-	if err != nil {
+func (p *Permit) Run(ctx context.Context, opts Options) (_ Result, err error) {
+	if err := ctx.Err(); err != nil {
 		return Result{ExitCode: -1}, err
 	}
+	running := opts.Standby.release("\n")
+	if running == nil {
+		if running, err = p.startFed(ctx, opts); err != nil {
+			return Result{ExitCode: -1}, err
+		}
+	}
+	running.opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
 	return running.attend(ctx, ctx)
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"log"
 	"os/exec"
 	"strings"
@@ -36,8 +37,11 @@ func core(b *bench) {
 		r.stage("notes/work.txt", "A note.\n")
 		r.git("commit", "--quiet", "--message", "Write the note")
 
-		ours, peer := b.commitCost(r, r.edit)
-		b.ratio("added to `git commit`", s, ours, peer, s.pick(0.5, 0.15), 0)
+		hookCost := func(scenario string) {
+			ours, peer := b.commitCost(r, r.commitAndEdit)
+			b.ratio("added to `git commit`"+scenario, s, ours, peer, s.pick(0.5, 0.15), 0)
+		}
+		hookCost("")
 		b.aside("the same with an empty hook", s, b.added(r, r.edit, "empty")[0])
 
 		r.edit()
@@ -50,15 +54,35 @@ func core(b *bench) {
 		moves := b.race(afterWork(r, "check"), afterWork(r, "advance"))
 		b.ratio("`advance`", s, moves[1].median, figure{"`check`", moves[0].median}, 2, 15*time.Millisecond)
 
-		// By now the branch is too long for the hook to read it without git rev-list.
 		r.enterFirstStep()
-		ours, peer = b.commitCost(r, r.edit)
-		b.ratio("added to `git commit` on a long branch", s, ours, peer, s.pick(0.5, 0.15), 0)
+		r.commitTimes(50, filePath(0))
+		hookCost(" on a branch of over 50 commits")
+		r.git("switch", "--quiet", "main")
+		r.commitTimes(20, filePath(1))
+		r.git("switch", "--quiet", "work")
+		hookCost(" once the base has moved on")
+		r.git("rebase", "--quiet", "main")
+		hookCost(" after a rebase")
 
 		if s == large {
 			peak := max(reads[0].peak, reads[1].peak, reads[2].peak, moves[1].peak)
 			b.memory("peak memory of these, or of a git that they start", s, peak, 40)
 		}
+	}
+}
+
+// commitAndEdit has the timed commit follow another, as in real work, so that no
+// hook meets the same HEAD twice.
+func (r *repo) commitAndEdit() {
+	r.edit()
+	r.git("commit", "--quiet", "--message", "Work")
+	r.edit()
+}
+
+func (r *repo) commitTimes(n int, path string) {
+	for i := range n {
+		r.stage(path, fmt.Sprintln("Version", i))
+		r.git("commit", "--quiet", "--no-verify", "--message", fmt.Sprint("Version ", i))
 	}
 }
 
