@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
@@ -19,6 +20,9 @@ type Adopted struct {
 
 // Exists reports whether a Change has this name.
 func (e *Engine) Exists(name string) bool {
+	if strings.Contains(name, "..") {
+		return false // a range, for which Find would search all refs before saying no
+	}
 	_, err := e.store.Find(name)
 	return !fault.Is(err, "unknown-change")
 }

@@ -41,9 +41,11 @@ type subject struct {
 }
 
 // examine judges a Change at its branch's tip.
-func (e *Engine) examine(c *store.Change) (*subject, error) { return e.examineAsking(c, e.hasCommit) }
+func (e *Engine) examine(c *store.Change) (*subject, error) {
+	return e.examineAsking(c, e.tipOf, e.hasCommit)
+}
 
-// examiner is [Engine.examine] for many Changes, whose recorded commits it looks up together.
+// examiner is [Engine.examine] for many Changes, whose branches and recorded commits it looks up together.
 func (e *Engine) examiner(changes []*store.Change) (func(*store.Change) (*subject, error), error) {
 	var seen []string
 	for _, c := range changes {
@@ -52,15 +54,22 @@ func (e *Engine) examiner(changes []*store.Change) (func(*store.Change) (*subjec
 	described, err := e.repo.Describe(store.IDs(seen...)...)
 	here := delta.SetOf(gitstate.Range{Commits: described}.IDs())
 	hasCommit := func(id string) (bool, error) { return here[gitstate.ID(id)], nil }
-	return func(c *store.Change) (*subject, error) { return e.examineAsking(c, hasCommit) }, err
+	branches := e.listBranches(len(changes))
+	tipOf := func(c *store.Change, branch string) (gitstate.ID, error) {
+		if refs, err := e.repo.BranchRefs(branch); err != nil || !slices.ContainsFunc(refs, branches.mayHave) {
+			return "", err
+		}
+		return e.tipOf(c, branch)
+	}
+	return func(c *store.Change) (*subject, error) { return e.examineAsking(c, tipOf, hasCommit) }, err
 }
 
-func (e *Engine) examineAsking(c *store.Change, hasCommit func(string) (bool, error)) (*subject, error) {
+func (e *Engine) examineAsking(c *store.Change, tipOf func(*store.Change, string) (gitstate.ID, error), hasCommit func(string) (bool, error)) (*subject, error) {
 	s, err := e.examineAt(c, delta.Source{})
 	if err != nil {
 		return nil, err
 	}
-	if s.source.Tip, err = e.tipOf(c, s.branch); err != nil || s.source.Tip != "" || s.branch == e.repo.Branch {
+	if s.source.Tip, err = tipOf(c, s.branch); err != nil || s.source.Tip != "" || s.branch == e.repo.Branch {
 		return s, err
 	}
 	// The branch was merged and deleted, or never fetched: its last record stands in.
