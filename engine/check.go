@@ -20,7 +20,9 @@ type Checked struct {
 func (e *Engine) Check(name, event string) (Checked, error) { return e.check(name, event, "") }
 
 // Attempt is [Engine.Check] as a part of leaving the step, so the Chains that it runs are logged.
-func (e *Engine) Attempt(name, event string) (Checked, error) { return e.check(name, event, guard.Exit) }
+func (e *Engine) Attempt(name, event string) (Checked, error) {
+	return e.check(name, event, guard.Exit)
+}
 
 func (e *Engine) check(name, event string, logAs guard.Moment) (Checked, error) {
 	c, err := e.find(name)

@@ -26,9 +26,7 @@ type audit struct {
 	branchTip gitstate.ID
 	absent    bool
 
-	// fetch reads the history, and refold sets Change and history from it, each once.
-	// end is the last commit of its work.
-	fetch  func() store.Refolding
+	// refold sets Change and history, once. end is the last commit of its work.
 	refold func() error
 	*store.Change
 	history []store.Folded
@@ -49,10 +47,8 @@ type audit struct {
 
 func (v *verifier) newAudit(glimpse store.Glimpse) *audit {
 	a := &audit{v: v, glimpse: glimpse}
-	a.fetch = sync.OnceValue(func() store.Refolding { return v.e.store.BeginRefold(glimpse.Key, glimpse.Tip) })
 	a.refold = sync.OnceValue(func() (err error) {
-		a.Change, a.history, err = a.fetch()()
-		a.fetch = nil // it holds all that was read
+		a.Change, a.history, err = v.e.store.Refold(glimpse.Key, glimpse.Tip)
 		return err
 	})
 	return a

@@ -53,22 +53,10 @@ func (v *verifier) findChanges() ([]*audit, error) {
 	slices.SortStableFunc(audits, func(a, b *audit) int {
 		return cmp.Or(cmp.Compare(v.place[a.anchor()], v.place[b.anchor()]), a.compareAge(b))
 	})
-	v.refoldBesideDiff(audits)
+	for _, a := range audits {
+		_ = a.refold() // now, while git works out the diff; replay asks for the error
+	}
 	return v.addByDelta(audits, v.candidates)
-}
-
-// refoldBesideDiff only saves time, and whoever needs a result gets its error. The
-// histories are read first, as git answers one question at a time.
-func (v *verifier) refoldBesideDiff(audits []*audit) {
-	const atOnce = 4 // each may hold megabytes until it is refolded
-	audits = audits[:min(len(audits), atOnce)]
-	for _, a := range audits {
-		a.fetch()
-	}
-	go v.real.Entries() //nolint:errcheck // see above
-	for _, a := range audits {
-		_ = a.refold()
-	}
 }
 
 func (v *verifier) namedKey(glimpses []store.Glimpse) (string, error) {

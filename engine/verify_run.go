@@ -143,6 +143,8 @@ func (v *verifier) judge() (err error) {
 	for i, commit := range v.real.Commits {
 		v.place[commit.ID] = i + 1
 	}
+	go v.real.Entries() //nolint:errcheck // only to overlap it: whoever needs them gets the error
+
 	audits, err := v.findChanges()
 	if err != nil {
 		return err

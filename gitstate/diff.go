@@ -24,14 +24,14 @@ func (r *Repo) DiffIndex(from ID) ([]FileChange, error) {
 	if tree := r.stagedTree(); tree != "" {
 		return r.DiffTrees(from, tree)
 	}
-	return r.diff(rawDiff("diff-index", "--cached", "--ita-invisible-in-index", r.orEmpty(from), "--"))
+	return r.diff(r.git, rawDiff("diff-index", "--cached", "--ita-invisible-in-index", r.orEmpty(from), "--"))
 }
 
-func (r *Repo) diff(args []string) ([]FileChange, error) {
+func (r *Repo) diff(git runner, args []string) ([]FileChange, error) {
 	if err := r.store.flush(); err != nil {
 		return nil, err
 	}
-	out, err := r.scratch.reader(r.git).run(args...)
+	out, err := r.scratch.reader(git).run(args...)
 	if err != nil {
 		return nil, err
 	}
@@ -44,13 +44,16 @@ func (r *Repo) DiffCommits(commits []ID) (map[ID][]FileChange, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	// diff-tree would load the whole index first, and has no use for it.
-	git := r.git.with("GIT_INDEX_FILE=" + filepath.Join(r.LocalDir(), "no-index"))
-	out, err := git.input(idLines(commits)).run(rawDiff("diff-tree", "--root", "--stdin")...)
+	out, err := r.withoutIndex().input(idLines(commits)).run(rawDiff("diff-tree", "--root", "--stdin")...)
 	if err != nil {
 		return nil, err
 	}
 	return parseRawDiff(out)
+}
+
+// withoutIndex is for diff-tree, which would load the whole index first, and has no use for it.
+func (r *Repo) withoutIndex() runner {
+	return r.git.with("GIT_INDEX_FILE=" + filepath.Join(r.LocalDir(), "no-index"))
 }
 
 // parseRawDiff groups changes under the commit id printed before them, if any.

@@ -10,22 +10,32 @@ import (
 // DiffTrees compares two trees or commits, either of which may be "" for nothing.
 //
 // It reads the folders that differ through the running cat-file, in one round trip
-// for each level. `git diff-tree` would cost a process, which first loads the whole index.
+// for each level. Only where many differ is `git diff-tree` worth its process,
+// which also leaves cat-file free for other questions.
 func (r *Repo) DiffTrees(from, to ID) ([]FileChange, error) {
 	if from == to {
 		return nil, nil
 	}
 	if r.scratch.inUse() { // which cat-file cannot see
-		return r.diff(rawDiff("diff-tree", r.orEmpty(from), r.orEmpty(to)))
+		return r.diffTree(from, to)
 	}
 	d := treeDiff{folders: []FileChange{{Old: from, New: to}}}
 	for len(d.folders) > 0 {
+		if len(d.folders) > manyFolders {
+			return r.diffTree(from, to)
+		}
 		if err := d.descend(r); err != nil {
 			return nil, err
 		}
 	}
 	slices.SortFunc(d.files, byPath)
 	return d.files, nil
+}
+
+const manyFolders = 32
+
+func (r *Repo) diffTree(from, to ID) ([]FileChange, error) {
+	return r.diff(r.withoutIndex(), rawDiff("diff-tree", r.orEmpty(from), r.orEmpty(to)))
 }
 
 func byPath(a, b FileChange) int { return strings.Compare(a.Path, b.Path) }

@@ -24,6 +24,10 @@ func TestDiffTreesAgreesWithGit(t *testing.T) {
 			}
 			trees = append(trees, ID(scratch.Commit("Edit")))
 		}
+		for n := range manyFolders + 1 {
+			scratch.Write(fmt.Sprintf("wide/%d/file", n), "text")
+		}
+		trees = append(trees, ID(scratch.Commit("Widen")))
 		// Only plumbing makes a submodule without one, an empty folder, or the mode of old gits.
 		blob := must(repo.WriteBlob([]byte("text")))(t)
 		must(0, repo.store.flush())(t)
@@ -33,7 +37,7 @@ func TestDiffTreesAgreesWithGit(t *testing.T) {
 		}
 		for _, from := range trees {
 			for _, to := range trees {
-				want := must(repo.diff(rawDiff("diff-tree", repo.orEmpty(from), repo.orEmpty(to))))(t)
+				want := must(repo.diff(repo.git, rawDiff("diff-tree", repo.orEmpty(from), repo.orEmpty(to))))(t)
 				if got := must(repo.DiffTrees(from, to))(t); !slices.Equal(got, want) {
 					t.Fatalf("%s to %s:\n got %v\nwant %v", from, to, got, want)
 				}

@@ -24,24 +24,11 @@ type Folded struct {
 // ancestors are taken as they are; the events of all others are returned, each
 // after its ancestors. A fault has the code [CodeDamaged] or [CodeTooNew].
 func (s *Store) Refold(key string, tip gitstate.ID, trusted ...gitstate.ID) (*Change, []Folded, error) {
-	return s.BeginRefold(key, tip, trusted...)()
-}
-
-// Refolding is the rest of a [Store.Refold] that has begun.
-type Refolding func() (*Change, []Folded, error)
-
-// BeginRefold is [Store.Refold] in two parts. It asks git for the first events, so
-// that checking them can go on while git is busy with something else.
-func (s *Store) BeginRefold(key string, tip gitstate.ID, trusted ...gitstate.ID) Refolding {
 	g, err := s.graphOf(append([]gitstate.ID{tip}, trusted...)...)
 	if err != nil {
-		return func() (*Change, []Folded, error) { return nil, nil, err }
+		return nil, nil, err
 	}
-	if unknown := g.since(tip, g.reach(trusted...)); len(unknown) > 0 {
-		g.ahead.expect(unknown)
-		g.ahead.advance(unknown[0])
-	}
-	return func() (*Change, []Folded, error) { return s.pastOf(key, g).refold(tip, trusted...) }
+	return s.pastOf(key, g).refold(tip, trusted...)
 }
 
 // refolder is the check of one history.
