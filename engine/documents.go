@@ -48,11 +48,14 @@ type Document struct {
 }
 
 // documents picks the files that are handed to the next step.
-func documents(files []delta.File) []delta.File {
-	return slices.DeleteFunc(slices.Clone(files), func(file delta.File) bool {
+func documents(files []delta.File) (found []delta.File) {
+	for _, file := range files {
 		extension := strings.ToLower(path.Ext(string(file.Path)))
-		return file.Status == delta.Deleted || extension != ".md" && extension != ".mdx" && extension != ".markdown"
-	})
+		if file.Status != delta.Deleted && (extension == ".md" || extension == ".mdx" || extension == ".markdown") {
+			found = append(found, file)
+		}
+	}
+	return found
 }
 
 // inputs lists the previous visit's documents that still exist.

@@ -63,6 +63,7 @@ type FileSet struct {
 // Dossier gathers a Change. It starts none of the project's commands. known
 // carries what need not be worked out again from one Dossier of the Change to the next.
 func (e *Engine) Dossier(name string, known *memo.Memo) (*Dossier, error) {
+	e.store.Memo = known
 	defer known.Sweep()
 	c, err := e.find(name)
 	if err != nil {

@@ -49,17 +49,18 @@ func (w *Work) Differences(since *Snapshot) ([]File, error) {
 	}
 	var files []File
 	var rebased []*Entry
+	recorded := cursor(since.Entries)
 	for i := range entries {
-		now := entries[i]
-		then := find(since.Entries, now.Path)
+		now := &entries[i]
+		then := recorded.find(now.Path)
 		switch {
 		case then == nil:
 			files = append(files, File{Path: now.Path, Status: now.Status, OldMode: now.BaseMode, Old: now.Base, Mode: now.Mode, Blob: now.New})
-		case then.New == now.New && sameMode(then, &now):
-		case then.Base != now.Base && (then.Lines != "" || len(now.earlier) > 0) && sameMode(then, &now):
-			rebased = append(rebased, &now)
+		case then.New == now.New && sameMode(then, now):
+		case then.Base != now.Base && (then.Lines != "" || len(now.earlier) > 0) && sameMode(then, now):
+			rebased = append(rebased, new(*now))
 		default:
-			files = append(files, changed(then, &now))
+			files = append(files, changed(then, now))
 		}
 	}
 	if err := w.hash(rebased); err != nil {
@@ -104,9 +105,10 @@ func changed(then, now *Entry) File {
 // those where the base now has the very same.
 func (w *Work) dropped(since *Snapshot, entries []Entry) ([]File, error) {
 	var files []File
+	current := cursor(entries)
 	for i := range since.Entries {
 		then := &since.Entries[i]
-		if find(entries, then.Path) != nil {
+		if current.find(then.Path) != nil {
 			continue
 		}
 		found, err := w.Content.Stat(string(then.Path))

@@ -2,9 +2,11 @@ package delta
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
+	"git-tenon/engine/memo"
 	"git-tenon/gitstate"
 )
 
@@ -41,6 +43,8 @@ type Scope struct {
 	// Claimed, unless nil, is the user's word on which commits are own. It settles
 	// every commit that nothing else decides.
 	Claimed map[gitstate.ID]bool
+	// Memo, unless nil, keeps the entries of committed work for a later measurement.
+	Memo *memo.Memo
 }
 
 // Work is a Change's own work as the repository shows it now.
@@ -76,8 +80,14 @@ func ContentOf(repo *gitstate.Repo, source Source) *gitstate.Content {
 func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.Content) (*Work, error) {
 	tips := slices.DeleteFunc(append([]gitstate.ID{source.Tip}, source.MergeHeads...), func(id gitstate.ID) bool { return id == "" })
 	w := &Work{repo: repo, branch: scope.Branch, source: source, Content: content}
+	diff := func(floor []gitstate.ID) ([]Entry, error) {
+		if source.Staged {
+			return w.diffFrom(floor)
+		}
+		return memo.Get(scope.Memo, fmt.Sprint(floor, source.Tip), func() ([]Entry, error) { return w.diffFrom(floor) })
+	}
 	// The floor is nearly always where it was, so the diff starts before that is certain.
-	guess := sync.OnceValues(func() ([]Entry, error) { return w.diffFrom(scope.Floor) })
+	guess := sync.OnceValues(func() ([]Entry, error) { return diff(scope.Floor) })
 	if len(scope.Floor) == 1 {
 		go guess() //nolint:errcheck // whoever uses the result gets the error
 	}
@@ -110,7 +120,7 @@ func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.
 		case slices.Equal(w.floor, scope.Floor):
 			return guess()
 		}
-		return w.diffFrom(w.floor)
+		return diff(w.floor)
 	})
 	w.changes = sync.OnceValues(func() (map[gitstate.ID][]gitstate.FileChange, error) {
 		return repo.DiffCommits(gitstate.Range{Commits: w.Commits}.IDs())

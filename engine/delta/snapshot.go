@@ -1,6 +1,6 @@
 // Package delta owns the question "what has this Change's own work done?". It
 // measures that from commit ranges, records it in a form that outlives the
-// commits, and compares the two. It imports gitstate, lines and text, and knows no Workflow.
+// commits, and compares the two. It imports gitstate, lines, memo and text, and knows no Workflow.
 package delta
 
 import (
@@ -89,6 +89,19 @@ func find(entries []Entry, path text.RawPath) *Entry {
 		return nil
 	}
 	return &entries[i]
+}
+
+// cursor is [find] for paths that are asked for in order, at one pass over the entries.
+type cursor []Entry
+
+func (c *cursor) find(path text.RawPath) *Entry {
+	for len(*c) > 0 && (*c)[0].Path < path {
+		*c = (*c)[1:]
+	}
+	if len(*c) == 0 || (*c)[0].Path != path {
+		return nil
+	}
+	return &(*c)[0]
 }
 
 // Entry returns what the work did to path, or nil.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -87,7 +86,7 @@ func checkState(key string, s *change.State) error {
 
 func checkSnapshot(data []byte) error {
 	var snapshot delta.Snapshot
-	if err := json.Unmarshal(data, &snapshot); err != nil {
+	if err := decodeBulk(data, &snapshot); err != nil {
 		return err
 	}
 	ids := slices.Concat(snapshot.Floor, snapshot.Settled, []gitstate.ID{snapshot.Tip})
@@ -105,7 +104,7 @@ func checkSnapshot(data []byte) error {
 // checkRecord checks the record of the visit that is open in c.
 func checkRecord(data []byte, c *Change) error {
 	var record Record
-	if err := json.Unmarshal(data, &record); err != nil {
+	if err := decodeBulk(data, &record); err != nil {
 		return err
 	}
 	if record.Number != c.Visit.Number || record.Step != c.Visit.Step || record.Previous != c.LastRecord {

@@ -6,6 +6,7 @@ import (
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
+	"git-tenon/engine/memo"
 	"git-tenon/gitstate"
 )
 
@@ -38,7 +39,9 @@ func (r *Record) Written() []delta.File {
 }
 
 // Record reads a record by its blob id. The empty id names an empty one.
-func (s *Store) Record(blob string) (*Record, error) { return readJSON[Record](s, blob) }
+func (s *Store) Record(blob string) (*Record, error) {
+	return memo.Get(s.Memo, blob, func() (*Record, error) { return readJSON[Record](s, blob) })
+}
 
 // Records reads the records of all closed visits, oldest first.
 func (s *Store) Records(c *Change) ([]*Record, error) { return s.RecordsUpTo(c.LastRecord) }

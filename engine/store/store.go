@@ -10,9 +10,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
 	"git-tenon/engine/fault"
+	"git-tenon/engine/memo"
 	"git-tenon/engine/workflow"
 	"git-tenon/gitstate"
 )
@@ -45,6 +48,8 @@ type Store struct {
 	// KeepIndex lets a mere look-up save the index when it had to refresh it, and
 	// take in what `git fetch` has brought. Without it, reading writes nothing.
 	KeepIndex bool
+	// Memo, unless nil, keeps snapshots and records as they were decoded. Nobody may then change one.
+	Memo *memo.Memo
 
 	repo    *gitstate.Repo
 	preview preview
@@ -143,8 +148,12 @@ func damaged(key, why string) error {
 
 // Snapshot reads the snapshot that a mark names. The zero mark names an empty one.
 func (s *Store) Snapshot(mark change.Mark) (*delta.Snapshot, error) {
-	return readJSON[delta.Snapshot](s, mark.Snapshot)
+	return memo.Get(s.Memo, mark.Snapshot, func() (*delta.Snapshot, error) { return readJSON[delta.Snapshot](s, mark.Snapshot) })
 }
+
+// decodeBulk takes half the time of encoding/json. Whatever checks such a blob must
+// decode it this way too, or the two might see different things in it.
+func decodeBulk[T any](data []byte, value *T) error { return jsonv2.Unmarshal(data, value) }
 
 func readJSON[T any](s *Store, blob string) (*T, error) {
 	var value T
@@ -158,7 +167,7 @@ func readJSON[T any](s *Store, blob string) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(data, &value); err != nil {
+	if err := decodeBulk(data, &value); err != nil {
 		return nil, fault.New(CodeDamaged, "cannot read the state's blob %s: %w", blob, err).WithHint("find out more: git tenon fsck")
 	}
 	return &value, nil
