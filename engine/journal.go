@@ -11,14 +11,19 @@ import (
 
 // These keep a Journal in step with whatever else happens to its Change.
 
+func (e *Engine) mayHaveFolder(c *store.Change) bool {
+	return c.Journal.IsOpen() && e.repo.WorkTree != ""
+}
+
 // inFolder calls use with the Change's folder, if this working tree has it or
 // should: because the Change is worked on here, or because the user asked.
-func (e *Engine) inFolder(c *store.Change, asked bool, use func(*journal.Folder) error) error {
-	if !c.Journal.IsOpen() || e.repo.WorkTree == "" {
+func (e *Engine) inFolder(j *journal.Journal, asked bool, use func(*journal.Folder) error) error {
+	c := j.Change()
+	if !e.mayHaveFolder(c) {
 		return nil
 	}
 	return e.inWorkingTree(func(w *journal.Worktree) error {
-		if folder := w.Folder(journal.Of(e.repo, c)); asked || folder.IsKnown() || c.IsActive() && c.Branch == e.repo.Branch {
+		if folder := w.Folder(j); asked || folder.IsKnown() || c.IsActive() && c.Branch == e.repo.Branch {
 			return use(folder)
 		}
 		return nil
@@ -39,7 +44,7 @@ func (e *Engine) inWorkingTree(use func(*journal.Worktree) error) error {
 
 // unsavedEdits returns the folder's edits, and the first reason for refusing a file.
 func (e *Engine) unsavedEdits(c *store.Change) (edits []journal.Edit, refusal error) {
-	refusal = e.inFolder(c, false, func(folder *journal.Folder) (err error) {
+	refusal = e.inFolder(journal.Of(e.repo, c), false, func(folder *journal.Folder) (err error) {
 		edits, err = folder.Edits()
 		return err
 	})
@@ -61,9 +66,16 @@ func (e *Engine) saveJournalEdits(tx *store.Tx, c *store.Change) error {
 }
 
 // refreshJournal brings the folder up to date after a write.
-func (e *Engine) refreshJournal(c *store.Change) {
-	done, err := e.refreshFolder(c, false)
-	e.tellOfFolder(done, err)
+func (e *Engine) refreshJournal(c *store.Change) { e.tellOfFolder(e.refreshFolder(c, false)) }
+
+// prepareRefresh is [Engine.refreshJournal] for a write whose refs are yet to move.
+// The rendering starts now, and so goes on while git moves them.
+func (e *Engine) prepareRefresh(c *store.Change) (refresh func()) {
+	j := journal.Of(e.repo, c)
+	if e.mayHaveFolder(c) {
+		j.RenderAhead()
+	}
+	return func() { e.tellOfFolder(e.refreshFolderOf(j, false)) }
 }
 
 func (e *Engine) tellOfFolder(done journal.Refreshed, err error) {
@@ -77,8 +89,13 @@ func (e *Engine) tellOfFolder(done journal.Refreshed, err error) {
 // folderLock keeps two commands from writing Journals' files at once.
 const folderLock = "journal"
 
-func (e *Engine) refreshFolder(c *store.Change, asked bool) (done journal.Refreshed, err error) {
-	if !c.Journal.IsOpen() || e.repo.WorkTree == "" {
+func (e *Engine) refreshFolder(c *store.Change, asked bool) (journal.Refreshed, error) {
+	return e.refreshFolderOf(journal.Of(e.repo, c), asked)
+}
+
+func (e *Engine) refreshFolderOf(j *journal.Journal, asked bool) (done journal.Refreshed, err error) {
+	c := j.Change()
+	if !e.mayHaveFolder(c) {
 		return done, nil
 	}
 	unlock, err := e.repo.LockNamed(folderLock)
@@ -90,7 +107,10 @@ func (e *Engine) refreshFolder(c *store.Change, asked bool) (done journal.Refres
 	if c, err = e.store.Reload(c); err != nil {
 		return done, err
 	}
-	err = e.inFolder(c, asked, func(folder *journal.Folder) (err error) {
+	if c.Tip != j.Change().Tip {
+		j = journal.Of(e.repo, c)
+	}
+	err = e.inFolder(j, asked, func(folder *journal.Folder) (err error) {
 		done, err = folder.Refresh()
 		return err
 	})

@@ -149,7 +149,7 @@ func (e *Engine) SaveJournal(name string) (*JournalFolder, error) {
 		return nil, err
 	}
 	saved := &JournalFolder{Change: c.Name}
-	refusal := e.inFolder(c, false, func(folder *journal.Folder) (err error) {
+	refusal := e.inFolder(journal.Of(e.repo, c), false, func(folder *journal.Folder) (err error) {
 		saved.Folder = journal.Dir(c.State)
 		saved.Saved, err = folder.Edits()
 		return err

@@ -9,6 +9,7 @@ import (
 // update lets write add events to the Change as it is under the lock, and
 // returns it with them.
 func (e *Engine) update(c *store.Change, write func(tx *store.Tx, c *store.Change) error) (now *store.Change, err error) {
+	var refreshJournal func()
 	err = e.store.Update(func(tx *store.Tx) error {
 		if now, err = tx.Reload(c); err != nil {
 			return err
@@ -26,10 +27,14 @@ func (e *Engine) update(c *store.Change, write func(tx *store.Tx, c *store.Chang
 		if err := e.saveJournalEdits(tx, now); err != nil {
 			return err
 		}
-		return write(tx, now)
+		if err := write(tx, now); err != nil {
+			return err
+		}
+		refreshJournal = e.prepareRefresh(now)
+		return nil
 	})
 	if err == nil {
-		e.refreshJournal(now)
+		refreshJournal()
 	}
 	return now, err
 }

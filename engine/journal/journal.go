@@ -73,6 +73,9 @@ func Of(repo *gitstate.Repo, c *store.Change) *Journal {
 	return j
 }
 
+// Change is the state that the Journal is of.
+func (j *Journal) Change() *store.Change { return j.c }
+
 // At returns the same Journal at another commit of the Change's ref.
 func (j *Journal) At(commit gitstate.ID) (*Journal, error) {
 	if commit == j.c.Tip {

@@ -23,14 +23,11 @@ type Refreshed struct {
 // a file only when the Change has all that was written in it. The caller holds
 // the folder's lock.
 func (f *Folder) Refresh() (done Refreshed, err error) {
-	commit := string(f.j.c.Tip)
-	if f.memo.Commit != commit {
-		go f.j.state() //nolint:errcheck // it changes with every commit and takes longest; its writer gets the error
-	}
 	s, err := f.survey()
 	if err != nil {
 		return done, err
 	}
+	commit := string(f.j.c.Tip)
 	if f.memo.Commit == commit && len(s.untouched) == len(f.memo.Files) && len(s.edited)+len(s.refused) == 0 {
 		return done, nil
 	}

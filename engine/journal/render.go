@@ -94,6 +94,11 @@ func (j *Journal) Render(name string) (string, error) {
 	return j.render(name, recent)
 }
 
+// RenderAhead starts on state.json, which changes with every commit and takes longest.
+func (j *Journal) RenderAhead() {
+	go j.state() //nolint:errcheck // whoever uses the result gets the error
+}
+
 // Files lists the files of the folder.
 func (j *Journal) Files() ([]string, error) {
 	texts, err := j.texts()
