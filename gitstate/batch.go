@@ -65,7 +65,7 @@ func (b *batch) start() error {
 		return nil
 	}
 	b.stderr.Reset()
-	cmd, err := b.git.command([]string{"cat-file", "--batch-command", "-z"}, &b.stderr)
+	cmd, err := b.git.command([]string{"cat-file", "--batch-command", "--buffer", "-z"}, &b.stderr)
 	if err != nil {
 		return err
 	}
@@ -125,6 +125,7 @@ func (b *batch) ask(verb string, revs []string, each func(int, Object)) error {
 		}
 		request.WriteString(verb + " " + rev + "\x00")
 	}
+	request.WriteString("flush\x00") // the answers then come in a few large writes, not in one each
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
