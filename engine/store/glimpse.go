@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -44,7 +43,7 @@ func (s *Store) Glimpses(tips map[string]gitstate.ID) ([]Glimpse, error) {
 		return nil, err
 	}
 	err = s.repo.Each(blobs, func(i int, file gitstate.Object) {
-		if json.Unmarshal(file.Data, works[blobs[i]]) != nil {
+		if decodeBulk(file.Data, works[blobs[i]]) != nil {
 			delete(works, blobs[i])
 		}
 	})

@@ -63,9 +63,10 @@ func New(repo *gitstate.Repo) *Store { return &Store{repo: repo} }
 // Prepare has the JSON decoder study our types, which a first read would wait for.
 // It is worth calling while git starts.
 func Prepare() {
-	for _, value := range []any{&change.State{}, &workflow.Plan{}, &delta.Snapshot{}} {
+	for _, value := range []any{&change.State{}, &workflow.Plan{}} {
 		_ = json.Unmarshal([]byte("{}"), value) // valid for any struct
 	}
+	_ = decodeBulk([]byte(`{"commits":[{}],"entries":[{}]}`), &delta.Snapshot{})
 }
 
 // Change is a Change as one commit of its ref has it.

@@ -57,6 +57,7 @@ func main() {
 	}
 	for _, name := range names {
 		log.Printf("group %s", name)
+		forgetPeak()
 		groups[name](b)
 	}
 	b.print(os.Stdout, b.machine())

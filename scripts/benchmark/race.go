@@ -4,8 +4,10 @@ package main
 
 import (
 	"log"
+	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -44,6 +46,13 @@ func (b *bench) race(candidates ...candidate) []result {
 		results[i].median = median(times[i])
 	}
 	return results
+}
+
+// forgetPeak keeps what an earlier group allocated out of the children's peaks, which
+// on Linux start from ours.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o200) // other systems have no such file, nor the need
 }
 
 func median(times []time.Duration) time.Duration {
