@@ -52,7 +52,9 @@ func (k *Checkout) look() ([]onDisk, error) {
 	} else if k.cacheTree().root() == k.root {
 		args = rawDiff("diff-files") // the same answer, without reading every tree
 	}
-	out, err := k.git.run(args...)
+	git := k.git
+	git.modest = true
+	out, err := git.run(args...)
 	if err != nil {
 		return nil, err
 	}

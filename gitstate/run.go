@@ -54,6 +54,8 @@ type runner struct {
 	sheltered bool
 	// strict makes a warning an error.
 	strict bool
+	// modest marks a command whose many threads would starve another that runs beside it.
+	modest bool
 }
 
 func (g runner) with(env ...string) runner {
@@ -104,7 +106,12 @@ func (g runner) run(args ...string) ([]byte, error) {
 		return nil, err
 	}
 	cmd.Stdout = &stdout
-	err = cmd.Run()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	} else if g.modest {
+		giveWay(cmd)
+	}
+	err = cmd.Wait()
 	if err == nil && g.strict && stderr.Len() > 0 {
 		err = &Error{Args: args, Stderr: strings.TrimSpace(stderr.String())}
 	}

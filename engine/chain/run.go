@@ -20,6 +20,8 @@ const (
 	previousOutput = "TENON_PREVIOUS_OUTPUT"
 	// maxKept bounds the output that a whole run keeps for its result.
 	maxKept = 8 << 20
+	// ahead is how many steps' shells start while an earlier step runs.
+	ahead = 4
 )
 
 // Runner runs Chains. Only Gate is required.
@@ -78,17 +80,19 @@ func (s *Step) result(enclosing Output) StepResult {
 func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (_ Result, output string) {
 	steps := make([]StepResult, len(c.Steps))
 	stopped := false
-	var current, next *command.Standby
+	standbys := make([]*command.Standby, len(c.Steps))
 	for i := range c.Steps {
 		step, result := &c.Steps[i], &steps[i]
 		*result = step.result(in.mode)
 		if stopped {
 			result.Status = NotRun
+			standbys[i].Dismiss()
 			continue
 		}
-		if current, next = next, nil; i+1 < len(c.Steps) && c.Steps[i+1].Kind == KindCommand && !step.PassOutput {
-			following := &c.Steps[i+1]
-			next = r.Gate.Standby(ctx, following.command(r.Agent), r.options(following, following.mode(in.mode), nil))
+		for next := i + 1; next < min(i+1+ahead, len(c.Steps)); next++ {
+			if step := &c.Steps[next]; standbys[next] == nil && step.Kind == KindCommand && !c.Steps[next-1].PassOutput {
+				standbys[next] = r.Gate.Standby(ctx, step.command(r.Agent), r.options(step, step.mode(in.mode), nil))
+			}
 		}
 		r.observe(in.depth, *result)
 		begun := time.Now()
@@ -97,7 +101,7 @@ func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (
 			inner, output = r.chain(ctx, step.chain, scope{in.depth + 1, result.Mode}, previous)
 			result.Status, result.Steps = inner.Status, inner.Steps
 		} else {
-			output = r.leaf(ctx, step, result, previous, current)
+			output = r.leaf(ctx, step, result, previous, standbys[i])
 		}
 		result.DurationMS = time.Since(begun).Milliseconds()
 		if r.err != nil {
@@ -110,7 +114,6 @@ func (r *run) chain(ctx context.Context, c *Chain, in scope, previous *string) (
 		}
 		stopped = r.err != nil || result.stops()
 	}
-	next.Dismiss()
 	return conclude(c.Name, steps), output
 }
 
