@@ -2,6 +2,7 @@ package gitstate
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -42,8 +43,17 @@ func (w *watch) quiet() bool {
 	return err == nil && waiting == 0
 }
 
+// close leaves the last reference to a child that nobody waits for, as the kernel holds
+// up whoever drops it for some 10 ms.
 func (w *watch) close() {
-	if w != nil {
-		_ = unix.Close(w.fd) // nothing was written to it
+	if w == nil {
+		return
+	}
+	file := os.NewFile(uintptr(w.fd), "inotify")
+	defer file.Close()
+	if heir, err := (runner{}).command([]string{"version"}, nil); err == nil {
+		if heir.Stdin = file; heir.Start() == nil {
+			go heir.Wait() //nolint:errcheck // it only has to end
+		}
 	}
 }
