@@ -65,7 +65,8 @@ func (b *batch) start() error {
 		return nil
 	}
 	b.stderr.Reset()
-	cmd, err := b.git.command([]string{"cat-file", "--batch-command", "--buffer", "-z"}, &b.stderr)
+	// Only in order to warn would git look on after it has found a ref.
+	cmd, err := b.git.command([]string{"-c", "core.warnAmbiguousRefs=false", "cat-file", "--batch-command", "--buffer", "-z"}, &b.stderr)
 	if err != nil {
 		return err
 	}

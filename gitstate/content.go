@@ -154,3 +154,23 @@ func (c *Content) tree(id ID) ([]TreeEntry, error) {
 	c.trees[id] = entries
 	return entries, nil
 }
+
+// readAhead reads the committed folders at these paths in one round trip.
+func (c *Content) readAhead(dirs []string) error {
+	var ids []ID
+	for _, dir := range dirs {
+		if folder, err := c.committed(dir); err != nil {
+			return err
+		} else if folder.Mode == ModeTree {
+			ids = append(ids, folder.ID)
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.repo.Each(Strings(distinct(ids)), func(_ int, tree Object) {
+		// What is amiss is reported when the folder is asked for.
+		if entries, err := listTree(tree); err == nil && tree.Type == "tree" {
+			c.trees[tree.ID] = slices.SortedFunc(slices.Values(entries), byName)
+		}
+	})
+}

@@ -42,23 +42,25 @@ func (n *Notes) locate(commit ID) (TreeEntry, error) {
 
 // Read returns the lines of those commits that have a note.
 func (n *Notes) Read(commits []ID) (map[ID][]string, error) {
-	var noted []ID
-	var blobs []string
+	if err := n.content.readAhead(each(commits, func(commit ID) string { return string(commit[:2]) })); err != nil {
+		return nil, err
+	}
+	// The commits of one visit mostly share their note.
+	noted := map[string][]ID{}
 	for _, commit := range commits {
 		note, err := n.locate(commit)
 		if err != nil {
 			return nil, err
 		}
 		if note.ID != "" {
-			noted, blobs = append(noted, commit), append(blobs, string(note.ID))
+			noted[string(note.ID)] = append(noted[string(note.ID)], commit)
 		}
 	}
-	notes := make(map[ID][]string, len(noted))
-	if len(noted) == 0 {
-		return notes, nil
-	}
+	notes, blobs := map[ID][]string{}, slices.Collect(maps.Keys(noted))
 	return notes, n.repo.Each(blobs, func(i int, blob Object) {
-		notes[noted[i]] = strings.FieldsFunc(string(blob.Data), func(r rune) bool { return r == '\n' })
+		for _, commit := range noted[blobs[i]] {
+			notes[commit] = strings.FieldsFunc(string(blob.Data), func(r rune) bool { return r == '\n' })
+		}
 	})
 }
 

@@ -61,6 +61,10 @@ func (r *Repo) ReadTree(id ID) ([]TreeEntry, error) {
 	if err != nil {
 		return nil, err
 	}
+	return listTree(tree)
+}
+
+func listTree(tree Object) ([]TreeEntry, error) {
 	entries, err := rawTreeOf(tree).entries()
 	for i := range entries {
 		entries[i].Mode = entries[i].Mode.canonical()

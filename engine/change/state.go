@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
 )
@@ -142,14 +144,14 @@ func (s *State) Encode() []byte { return Encode(s) }
 // DecodeState reads what [State.Encode] wrote.
 func DecodeState(data []byte) (*State, error) {
 	var state State
-	return &state, json.Unmarshal(data, &state)
+	return &state, jsonv2.Unmarshal(data, &state)
 }
 
 // Clone returns a copy that shares nothing with s.
 func (s *State) Clone() *State {
 	var clone State
 	data, err := json.Marshal(s)
-	if err = cmp.Or(err, json.Unmarshal(data, &clone)); err != nil {
+	if err = cmp.Or(err, jsonv2.Unmarshal(data, &clone)); err != nil {
 		panic(err) // our types hold nothing that JSON refuses
 	}
 	return &clone

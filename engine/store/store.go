@@ -5,7 +5,6 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -63,9 +62,8 @@ func New(repo *gitstate.Repo) *Store { return &Store{repo: repo} }
 // Prepare has the JSON decoder study our types, which a first read would wait for.
 // It is worth calling while git starts.
 func Prepare() {
-	for _, value := range []any{&change.State{}, &workflow.Plan{}} {
-		_ = json.Unmarshal([]byte("{}"), value) // valid for any struct
-	}
+	_, _ = change.DecodeState([]byte(`{"started":{},"visit":{"entry":{}}}`))
+	_, _ = workflow.DecodePlan([]byte(`{"steps":[{"guards":[{}],"transitions":[{}]}]}`))
 	_ = decodeBulk([]byte(`{"commits":[{}],"entries":[{}]}`), &delta.Snapshot{})
 }
 

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"git-tenon/engine/fault"
 )
 
@@ -28,13 +30,11 @@ func (p *Plan) Encode() []byte {
 // know, which could be a condition, and leaves the rest to [Plan.Validate].
 func DecodePlan(encoded []byte) (*Plan, error) {
 	var p Plan
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&p); err != nil {
+	if err := jsonv2.Unmarshal(encoded, &p, jsonv2.RejectUnknownMembers(true)); err != nil {
 		return nil, fault.New("invalid-plan", "the Plan cannot be read: %w", err).WithHint(upgradeHint)
 	}
-	if len(p.Steps) == 0 || len(bytes.TrimSpace(encoded[decoder.InputOffset():])) > 0 {
-		return nil, fault.New("invalid-plan", "the Plan is not one JSON object with steps").WithHint(upgradeHint)
+	if len(p.Steps) == 0 {
+		return nil, fault.New("invalid-plan", "the Plan has no steps").WithHint(upgradeHint)
 	}
 	return &p, nil
 }
