@@ -70,29 +70,19 @@ func (s *subject) Wrote(wanted pattern.Pattern) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, file := range earlier.Written() {
-		if !matches(file) {
-			continue
-		}
-		if stands, err := s.stands(file); stands || err != nil {
-			return stands, err
-		}
-	}
-	return false, nil
-}
-
-// stands reports whether what an earlier visit wrote is still there: as it was,
-// or changed further, and not merely as the base has it.
-func (s *subject) stands(file delta.File) (bool, error) {
 	work, err := s.work()
 	if err != nil {
 		return false, err
 	}
-	now, err := work.Content.Stat(string(file.Path))
-	if err != nil || now.ID == "" || now.ID == file.Blob {
-		return now.ID != "", err
+	for _, file := range earlier.Written() {
+		if !matches(file) {
+			continue
+		}
+		if stands, err := work.Keeps(file); stands || err != nil {
+			return stands, err
+		}
 	}
-	return work.Touches(string(file.Path))
+	return false, nil
 }
 
 func (s *subject) Stray(wanted pattern.Pattern) (guard.Stray, error) {

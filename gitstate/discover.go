@@ -86,8 +86,14 @@ func (r *Repo) discoverPlain() bool {
 		return err == nil && info.IsDir()
 	}
 	if err != nil || runtime.GOOS == "windows" || !isFolder(gitDir) || exists(inside("commondir")) ||
-		!isFolder(inside("objects")) || !isFolder(inside("refs")) || exists(inside("hooks")) && !isFolder(inside("hooks")) {
+		!isFolder(inside("objects")) || !isFolder(inside("refs")) {
 		return false
+	}
+	hooks := inside("hooks")
+	if exists(hooks) && !isFolder(hooks) { // some teams link it to a tracked folder
+		if hooks, err = filepath.EvalSymlinks(hooks); err != nil {
+			return false
+		}
 	}
 	head, _ := os.ReadFile(inside("HEAD")) // what is amiss, git will say
 	branch, onBranch := strings.CutPrefix(strings.TrimSuffix(string(head), "\n"), "ref: "+BranchPrefix)
@@ -106,7 +112,7 @@ func (r *Repo) discoverPlain() bool {
 		index = filepath.Join(top, index)
 	}
 	r.GitDir, r.CommonDir, r.WorkTree, r.Branch = gitDir, gitDir, top, branch
-	r.objectsDir, r.indexFile, r.HooksDir = inside("objects"), index, inside("hooks")
+	r.objectsDir, r.indexFile, r.HooksDir = inside("objects"), index, hooks
 	return true
 }
 

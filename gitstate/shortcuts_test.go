@@ -131,6 +131,8 @@ func TestPlainDiscoveryAgreesWithGit(t *testing.T) {
 		{setUp: "true", plain: true},
 		{setUp: "git commit --allow-empty -m 1 && git switch -c a/b && git pack-refs --all", plain: true},
 		{setUp: "true", env: "GIT_INDEX_FILE=.git/index.lock", plain: true},
+		{setUp: "mv .git/hooks tracked && ln -s ../tracked .git/hooks", plain: true},
+		{setUp: "rm -r .git/hooks && ln -s nowhere .git/hooks"},
 		{setUp: "true", env: "GIT_DIR=.git"},
 		{setUp: "git commit --allow-empty -m 1 && git switch --detach"},
 		{setUp: "git commit --allow-empty -m 1 && git symbolic-ref refs/heads/alias refs/heads/main && git symbolic-ref HEAD refs/heads/alias"},

@@ -87,8 +87,9 @@ func Measure(repo *gitstate.Repo, scope Scope, source Source, content *gitstate.
 		return memo.Get(scope.Memo, fmt.Sprint(floor, source.Tip), func() ([]Entry, error) { return w.diffFrom(floor) })
 	}
 	// The floor is nearly always where it was, so the diff starts before that is certain.
+	// A commit's hook recalls its range, and has nothing to wait for.
 	guess := sync.OnceValues(func() ([]Entry, error) { return diff(scope.Floor) })
-	if len(scope.Floor) == 1 {
+	if len(scope.Floor) == 1 && !source.Staged {
 		go guess() //nolint:errcheck // whoever uses the result gets the error
 	}
 	walk := repo.Range
@@ -150,10 +151,16 @@ func FromSnapshot(repo *gitstate.Repo, snapshot *Snapshot, base gitstate.ID) *Wo
 // Entries lists what the work did to each path, sorted by path.
 func (w *Work) Entries() ([]Entry, error) { return w.entries() }
 
-// Touches reports whether the work changes path.
-func (w *Work) Touches(path string) (bool, error) {
+// Keeps reports whether what an earlier visit wrote is still there: as it was, or
+// changed further, and not merely as the base has it.
+func (w *Work) Keeps(file File) (bool, error) {
 	entries, err := w.entries()
-	return (&Snapshot{Entries: entries}).Entry(path) != nil, err
+	entry := find(entries, file.Path)
+	if err != nil || entry != nil && !w.interleaved { // the entry then has the file as it is now
+		return err == nil && entry.New != "", err
+	}
+	now, err := w.Content.Stat(string(file.Path))
+	return now.ID != "" && (now.ID == file.Blob || entry != nil), err
 }
 
 // Changes lists what each own commit did.
