@@ -16,9 +16,8 @@ import (
 // that tree and noted it in the index, as `git commit` does before it runs a hook.
 // Otherwise it returns "", and git has to be asked.
 //
-// The cache tree is the one thing that we read from the index ourselves. Any git command
-// first parses every entry, which for 100,000 files takes twice as long as all
-// the rest of a hook.
+// Any git command would first parse every entry, which for 100,000 files takes twice as
+// long as all the rest of a hook.
 func (r *Repo) stagedTree() ID {
 	tree := readCacheTree(r.indexFile, len(r.emptyTree())/2).root()
 	if tree == "" {

@@ -44,6 +44,7 @@ func FuzzCacheTree(f *testing.F) {
 	id := bytes.Repeat([]byte{7}, 20)
 	f.Add(fmt.Appendf(nil, "DIRC\x00\x00\x00\x02\x00\x00\x00\x00TREE\x00\x00\x00\x19\x000 0\n%s%s", id, id))
 	f.Fuzz(func(t *testing.T, index []byte) {
+		unflagged(bytes.NewReader(index), 20) // it must end, and not panic
 		tree := findCacheTree(bytes.NewReader(index), int64(len(index)), 20)
 		if root := tree.root(); root != "" && !root.Valid() || root == "" && tree.folders() != nil {
 			t.Errorf("%q is no id", root)

@@ -82,8 +82,17 @@ func (k *Checkout) worthWatching() bool {
 
 func (k *Checkout) cacheTree() cacheTree { return readCacheTree(k.indexFile, len(k.root)/2) }
 
+func (k *Checkout) indexUnflagged() bool {
+	index, err := os.Open(k.indexFile)
+	if err != nil {
+		return false
+	}
+	defer index.Close()
+	return unflagged(index, len(k.root)/2)
+}
+
 // survey has one git look at each tracked file, while another reads the folders. It
-// returns what git ls-files -v says of the files, tracked or not.
+// returns what git ls-files -v says of the files that are untracked or have a flag, and maybe of others.
 func (k *Checkout) survey() (listing []byte, _ error) {
 	var looks errgroup.Group
 	looks.Go(func() (err error) {
@@ -94,7 +103,11 @@ func (k *Checkout) survey() (listing []byte, _ error) {
 		return err
 	})
 	looks.Go(func() (err error) {
-		listing, err = k.git.run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+		args := []string{"ls-files", "-z", "-v", "--others", "--exclude-standard"}
+		if !k.indexUnflagged() {
+			args = append(args, "--cached")
+		}
+		listing, err = k.git.run(args...)
 		return err
 	})
 	err := looks.Wait()

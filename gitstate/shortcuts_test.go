@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -161,6 +162,30 @@ func TestPlainDiscoveryAgreesWithGit(t *testing.T) {
 			if c.plain && facts(quick) != facts(asked) {
 				t.Errorf(" got %swant %s", facts(quick), facts(asked))
 			}
+		})
+	}
+}
+
+func TestUnflaggedAgreesWithGit(t *testing.T) {
+	for setUp, want := range map[string]bool{
+		"true":                                  true,
+		"git update-index --assume-unchanged z": false,
+		"git update-index --skip-worktree a":    false,
+		"git update-index --assume-unchanged z && git update-index --split-index": false,
+		"git update-index --assume-unchanged z --index-version 4":                 false,
+		"git ls-files -s z | sed 's/ 0\t/ 2\t/' | git update-index --index-info":  false,
+	} {
+		t.Run(setUp, func(t *testing.T) {
+			eachFormat(t, func(t *testing.T, scratch *testenv.Repository, repo *Repo) {
+				for length := range 17 { // every padding
+					scratch.Write(strings.Repeat("a", length+1), "text")
+				}
+				scratch.Write("z", "text")
+				scratch.Commit("Start")
+				scratch.Run("sh", "-c", setUp)
+				equal(t, !regexp.MustCompile(`(?m)^[^H]`).MatchString(scratch.Git("ls-files", "-v")), want)
+				equal(t, (&Checkout{indexFile: repo.indexFile, root: repo.emptyTree()}).indexUnflagged(), want)
+			})
 		})
 	}
 }

@@ -28,20 +28,12 @@ steps:
 // core times the commit hook, status, check and a transition.
 func core(b *bench) {
 	for _, s := range b.sizes {
-		r := b.withPeers(s, coreWorkflow)
-		r.edit()
-		out, err := r.command("git", "commit", "--message", "Work").CombinedOutput()
-		if err == nil || !strings.Contains(string(out), "notes/work.txt") {
-			log.Fatalf("the guard is not in force:\n%s", out)
-		}
-		r.stage("notes/work.txt", "A note.\n")
-		r.git("commit", "--quiet", "--message", "Write the note")
-
-		hookCost := func(scenario string) {
+		hookCost := func(r *repo, scenario string) {
 			ours, peer := b.commitCost(r, r.commitAndEdit)
 			b.ratio("added to `git commit`"+scenario, s, ours, peer, s.pick(0.5, 0.15), 0)
 		}
-		hookCost("")
+		r := b.withNote(s)
+		hookCost(r, "")
 		b.aside("the same with an empty hook", s, b.added(r, r.edit, "empty")[0])
 
 		r.edit()
@@ -54,21 +46,34 @@ func core(b *bench) {
 		moves := b.race(afterWork(r, "check"), afterWork(r, "advance"))
 		b.ratio("`advance`", s, moves[1].median, figure{"`check`", moves[0].median}, 2, 15*time.Millisecond)
 
-		r.enterFirstStep()
+		r = b.withNote(s)
 		r.commitTimes(50, filePath(0))
-		hookCost(" on a branch of over 50 commits")
+		hookCost(r, " on a branch of 50 commits")
 		r.git("switch", "--quiet", "main")
 		r.commitTimes(20, filePath(1))
 		r.git("switch", "--quiet", "work")
-		hookCost(" once the base has moved on")
+		hookCost(r, " once its base has moved on")
 		r.git("rebase", "--quiet", "main")
-		hookCost(" after a rebase")
+		hookCost(r, " once it is rebased")
 
 		if s == large {
 			peak := max(reads[0].peak, reads[1].peak, reads[2].peak, moves[1].peak)
 			b.memory("peak memory of these, or of a git that they start", s, peak, 40)
 		}
 	}
+}
+
+// withNote returns a clone whose Change has met its guard, once that has been seen to block.
+func (b *bench) withNote(s size) *repo {
+	r := b.withPeers(s, coreWorkflow)
+	r.edit()
+	out, err := r.command("git", "commit", "--message", "Work").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "notes/work.txt") {
+		log.Fatalf("the guard is not in force:\n%s", out)
+	}
+	r.stage("notes/work.txt", "A note.\n")
+	r.git("commit", "--quiet", "--message", "Write the note")
+	return r
 }
 
 // commitAndEdit has the timed commit follow another, as in real work, so that no
