@@ -1,15 +1,13 @@
 package engine
 
 import (
-	"crypto/rand"
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"unicode/utf8"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/engine/workflow"
@@ -111,19 +109,5 @@ func (e *Engine) writeProjectFile(name, content string) error {
 	if err != nil {
 		return err
 	}
-	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	temporary := path.Join(path.Dir(name), "."+rand.Text())
-	err = root.WriteFile(temporary, []byte(content), 0o666)
-	if old, statErr := root.Lstat(name); err == nil && statErr == nil {
-		err = root.Chmod(temporary, old.Mode().Perm())
-	}
-	if err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		return errors.Join(err, root.Remove(temporary))
-	}
-	return nil
+	return disk.Swap(root, name, []byte(content), 0o666)
 }

@@ -4,6 +4,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,6 +39,36 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+// Swap is [Replace] for a folder whose writers hold a lock. It makes missing folders,
+// keeps an existing file's mode, gives a new one mode less the umask, and does not wait for
+// the disk. Nothing outside root is touched, and the next call clears what a crash has left.
+func Swap(root *os.Root, name string, data []byte, mode fs.FileMode) error {
+	draft := filepath.Join(filepath.Dir(name), ".tenon-draft")
+	if err := cmp.Or(root.MkdirAll(filepath.Dir(name), 0o777), root.RemoveAll(draft)); err != nil {
+		return err
+	}
+	err := root.WriteFile(draft, data, mode)
+	if old, missing := root.Lstat(name); err == nil && missing == nil && old.Mode().IsRegular() {
+		err = root.Chmod(draft, old.Mode().Perm())
+	}
+	if err == nil {
+		err = root.Rename(draft, name)
+	}
+	if err != nil {
+		return errors.Join(err, root.RemoveAll(draft))
+	}
+	return nil
+}
+
+// SwapBelow is [Swap] in an existing folder that is not open.
+func SwapBelow(dir, name string, data []byte, mode fs.FileMode) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(Swap(root, name, data, mode), root.Close())
 }
 
 // Absent reports whether err says that a path leads to nothing, be it because a

@@ -3,13 +3,14 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"git-tenon/engine/disk"
 )
 
 // memo is what a working tree remembers of a folder. Like git's index it tells
@@ -38,8 +39,10 @@ func hash[T string | []byte](parts ...T) string {
 	return hex.EncodeToString(sum.Sum(nil)[:12])
 }
 
+const memoDir = "tenon-journals"
+
 func (w *Worktree) memoPath(folder string) string {
-	return filepath.Join(w.repo.GitDir, "tenon-journals", folder)
+	return filepath.Join(w.repo.GitDir, memoDir, folder)
 }
 
 // readMemo reads lines of fields between tabs, since every write does so and JSON
@@ -71,10 +74,5 @@ func (f *Folder) saveMemo() error {
 		data = fmt.Appendf(data, "%s\t%s\t%s\t%s\t%d\t%d\n", name, was.Commit, was.Source, was.Hash, was.Size, was.Time)
 	}
 	data = fmt.Appendf(data, "%s\t%s\tend\n", f.j.c.ID, f.memo.Commit)
-	name := f.w.memoPath(f.j.c.Journal.Folder)
-	draft := filepath.Join(filepath.Dir(name), ".draft")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(draft, data, 0o666)); err != nil {
-		return err
-	}
-	return os.Rename(draft, name)
+	return disk.SwapBelow(f.w.repo.GitDir, filepath.Join(memoDir, f.j.c.Journal.Folder), data, 0o666)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-tenon/engine/disk"
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
 	"git-tenon/gitstate"
@@ -55,18 +56,7 @@ func notPlain(name string) error {
 
 // write replaces a file at one stroke. The caller has looked at the path with lstat.
 func (w *Worktree) write(name, content string) error {
-	if err := w.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	// Writers hold a lock, so one name will do, and the next write clears what a crash left.
-	draft := path.Join(path.Dir(name), ".tenon-draft")
-	if err := w.root.RemoveAll(draft); err != nil {
-		return err
-	}
-	if err := w.root.WriteFile(draft, []byte(content), 0o666); err != nil {
-		return errors.Join(err, w.root.RemoveAll(draft))
-	}
-	return w.root.Rename(draft, name)
+	return disk.Swap(w.root, name, []byte(content), 0o666)
 }
 
 // exclude keeps a folder out of git status.

@@ -143,11 +143,7 @@ func (r *Run) Save() error {
 	if err != nil {
 		return err
 	}
-	draft := r.shelf.path(r.id, "run.new")
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, r.shelf.path(r.id, "run.json"))
+	return disk.SwapBelow(r.shelf.path(r.id, ""), "run.json", data, 0o600)
 }
 
 // Release ends the hold.
