@@ -55,7 +55,9 @@ func TestRun(t *testing.T) {
 		{"passed through a Chain", sh("printf 1", pass) + step(KindChain, "b", pass, "output: check") + sh(showPrevious), sh(showPrevious), "passed passed (passed) passed", "1[[1]]", ""},
 		{"each in its turn", sh("sleep 0.2; echo 1 >made") + sh("cat made"), "", "passed passed", "1\n", ""},
 		{"timed from its turn", sh("sleep 1.1") + sh("true", "timeout_s: 1"), "", "passed passed", "", ""},
-		{"no input", sh("true") + sh("test -c /dev/stdin && cat"), "", "passed passed", "", ""},
+		{"no input", sh("true") + sh("test -c /dev/stdin") + sh("cat"), "", "passed passed passed", "", ""},
+		{"no process before its turn", sh("sleep 0.1; ! ps -A -ww -o args | grep '[n]ot-yet-running'") + sh("true not-yet-running"), "", "passed passed", "", ""},
+		{"its own status", sh("true") + sh("no-such-program", "output: check"), "", "passed failed", "", "exited with status 127"},
 		{"bad syntax", sh("sleep 0.1") + sh("(", "output: check"), "", "passed failed", "", "exited with status 2"},
 		{"whole characters", sh("yes 語 | head -n 50000 | tr -d '\n'", pass, "output: check") + sh(showPrevious), "", "passed passed", "[" + strings.Repeat("語", MaxPassed) + "]", ""},
 	} {

@@ -23,6 +23,8 @@ const DefaultTimeout = 15 * time.Minute
 type Permit struct {
 	command Command
 	unset   []string
+	// early marks the shell of a [Standby].
+	early bool
 }
 
 // Options are our own side of a run. Nothing in them is shell text.
@@ -82,7 +84,7 @@ func (p *Permit) Run(ctx context.Context, opts Options) (_ Result, err error) {
 	if err := ctx.Err(); err != nil {
 		return Result{ExitCode: -1}, err
 	}
-	running := opts.Standby.release("\n")
+	running := opts.Standby.release(p.command.Script)
 	if running == nil {
 		if running, err = p.startFed(ctx, opts); err != nil {
 			return Result{ExitCode: -1}, err
@@ -168,6 +170,9 @@ func (p *Permit) start(ctx context.Context, opts Options, stdin, stdout *os.File
 		return nil, fault.New("invalid-command", "there is no command to run")
 	}
 	cmd := exec.Command(shell, append([]string{"-c", "--", p.command.Script, "sh"}, opts.Args...)...)
+	if p.early {
+		cmd.Args = append([]string{"sh", "-s", "--"}, opts.Args...)
+	}
 	cmd.Dir = filepath.Join(opts.Root, filepath.FromSlash(p.command.Dir))
 	inherited := slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")

@@ -3,57 +3,77 @@ package command
 import (
 	"context"
 	"os"
+	"strings"
 	"sync"
 )
 
-// awaitCue goes on a script's first line, which keeps the line numbers of its errors.
-const awaitCue = "read -r _ || exit; exec </dev/null; "
-
 // Standby is a shell that has been started ahead of its command's turn, so that its
-// start-up passes while another command runs. It does nothing until [Permit.Run] gives
-// it the cue, and ends without one when it is dismissed or we die.
+// start-up passes while another command runs. It reads the command from its input when
+// [Permit.Run] gives it, and ends without one when it is dismissed or we die. In its
+// arguments, the command would be found by an earlier one's pgrep -f, as if it ran already.
 type Standby struct {
 	starting sync.WaitGroup
 	// waiting is nil if there is no such shell, or no longer.
 	waiting *started
-	cue     *os.File
+	input   *os.File
+}
+
+// plainWords is true of a script that means the same on a shell's input as after -c,
+// and that a pipe is sure to take whole.
+func plainWords(script string) bool {
+	const (
+		longest = 480
+		plain   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -_./=:,+@"
+	)
+	return len(script) <= longest && strings.Trim(script, plain) == ""
 }
 
 // Standby readies, in the background, a command that takes no input. It starts nothing for one
-// that would have to be asked about. The caller must pass the same opts to Run, or dismiss it.
+// that is more than plain words, or would have to be asked about. The caller must pass the
+// same opts to Run, or dismiss it.
 func (g *Gate) Standby(ctx context.Context, c Command, opts Options) *Standby {
 	s := &Standby{}
+	if !plainWords(c.Script) {
+		return s
+	}
 	s.starting.Go(func() {
 		// Whatever fails here fails again in its turn, and is reported then.
 		if verdict, err := g.Judge(c); err != nil || verdict.Decision != Allow {
 			return
 		}
-		stdin, cue, err := os.Pipe()
+		stdin, input, err := os.Pipe()
 		if err != nil {
 			return
 		}
 		defer stdin.Close()
-		c.Script, s.cue = awaitCue+c.Script, cue
-		s.waiting, _ = (&Permit{command: c, unset: g.Withheld}).start(ctx, opts, stdin, nil)
+		s.input = input
+		s.waiting, _ = (&Permit{command: c, unset: g.Withheld, early: true}).start(ctx, opts, stdin, nil)
 	})
 	return s
 }
 
-// release lets the shell go on, to its command or to its end. It returns nil if there was none.
-func (s *Standby) release(cue string) (running *started) {
+// release gives the shell its command. It returns nil if there is no shell to take it.
+func (s *Standby) release(script string) (running *started) {
 	if s == nil {
 		return nil
 	}
-	s.starting.Wait()
-	_, _ = s.cue.WriteString(cue) // a shell that has met a syntax error has gone, and says so itself
-	s.cue.Close()
-	running, s.waiting = s.waiting, nil
+	defer s.Dismiss()
+	if s.starting.Wait(); s.waiting != nil {
+		if _, err := s.input.WriteString(script + " </dev/null; exit\n"); err == nil {
+			running, s.waiting = s.waiting, nil
+		}
+	}
 	return running
 }
 
-// Dismiss ends a shell that has not been given its cue.
+// Dismiss ends a shell that has not been given its command.
 func (s *Standby) Dismiss() {
-	if unused := s.release(""); unused != nil {
-		_, _ = unused.attend(context.Background(), context.Background())
+	if s == nil {
+		return
+	}
+	s.starting.Wait()
+	if s.input.Close(); s.waiting != nil {
+		_, _ = s.waiting.attend(context.Background(), context.Background())
+		s.waiting = nil
 	}
 }
