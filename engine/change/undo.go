@@ -28,11 +28,15 @@ type Reversal struct {
 
 // Undoable is false of the first event, and of those that nobody asked for.
 func Undoable(payload Payload) bool {
+	run, isRun := payload.(*Run)
+	return reversible(payload) && (!isRun || run.Trigger == "")
+}
+
+// reversible says which events a stored undo may name, so it is part of the format.
+func reversible(payload Payload) bool {
 	switch payload := payload.(type) {
 	case *Init, *Record, *Merge, *Undo, *JournalArchive:
 		return false
-	case *Run:
-		return payload.Trigger == ""
 	case *Bind:
 		return !payload.Renamed
 	case *JournalSetup:
@@ -68,7 +72,7 @@ func (*Undo) Type() string { return "undo" }
 func (p *Undo) Summary() string { return "Undo: " + text.Cut(p.What, 200) }
 
 func (p *Undo) apply(f fold) error {
-	if p.Of == nil || !Undoable(p.Of.Payload) {
+	if p.Of == nil || !reversible(p.Of.Payload) {
 		return fault.New("invalid-event", "there is no event %s to undo", text.Cut(p.Event, 40))
 	}
 	reverted, conflicts := p.Of.Revert(f.plan, f.State, recorded(p.Tree))
