@@ -11,6 +11,8 @@ func (e *Engine) CheckCommit() ([]Verdict, error) {
 	if e.repo.Branch == "" {
 		return nil, nil
 	}
+	e.repo.Committing = true
+	defer func() { e.repo.Committing = false }()
 	changes, err := e.store.ActiveOn(e.repo.Branch)
 	if err != nil {
 		return nil, err

@@ -30,6 +30,9 @@ type Repo struct {
 	Bare     bool
 	// Branch is the short name of the branch checked out, or "" when detached.
 	Branch string
+	// Committing says that a commit is being judged. git gives a hook that commit's author
+	// and date as ours, which --author or --amend make somebody else's, or long past.
+	Committing bool
 
 	git        runner
 	objectsDir string

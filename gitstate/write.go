@@ -41,9 +41,13 @@ type NewCommit struct {
 	Sign bool
 }
 
-// Identity returns who a commit made now would be by.
+// Identity returns who a commit made now would be by or, while Committing, who makes it.
 func (r *Repo) Identity() (Person, error) {
-	ident, err := r.git.line("var", "GIT_AUTHOR_IDENT")
+	role := "GIT_AUTHOR_IDENT"
+	if r.Committing {
+		role = "GIT_COMMITTER_IDENT"
+	}
+	ident, err := r.git.line("var", role)
 	if says(err, "identity unknown") || says(err, "empty ident") {
 		return Person{}, ErrNoIdentity
 	} else if err != nil {
