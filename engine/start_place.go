@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"git-tenon/engine/fault"
 	"git-tenon/engine/text"
@@ -86,6 +87,9 @@ func requireVacant(dir string) error {
 }
 
 func validateBranch(branch string) error {
+	if !utf8.ValidString(branch) {
+		return fault.New("invalid-name", "the branch name %q is not valid UTF-8", branch).WithHint("rename it with git branch -m, or give --branch another name")
+	}
 	if gitstate.ValidRef(gitstate.BranchPrefix+branch) && branch != "HEAD" {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"git-tenon/engine/change"
 	"git-tenon/engine/delta"
@@ -49,9 +50,10 @@ func checkIDs[T ~string](ids ...T) error {
 	return nil
 }
 
-// IsBranch reports whether name can be a Change's branch.
+// IsBranch reports whether name can be a Change's branch. JSON would store any
+// but UTF-8 as another name.
 func IsBranch(name string) bool {
-	return name != "HEAD" && !strings.HasPrefix(name, "-") && gitstate.ValidRef(gitstate.BranchPrefix+name)
+	return name != "HEAD" && utf8.ValidString(name) && !strings.HasPrefix(name, "-") && gitstate.ValidRef(gitstate.BranchPrefix+name)
 }
 
 func isKey(key string) bool {
