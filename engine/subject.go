@@ -122,7 +122,7 @@ func (s *subject) scope() (delta.Scope, error) {
 	scope := delta.Scope{
 		Bases: s.bases, BaseNames: []string{s.Base, s.Trunk}, Floor: slices.Compact(store.IDs(slices.Concat(s.Seen.Floor, s.Visit.Entry.Floor)...)),
 		Branch: s.branch, OnBase: s.onBase(), Starter: s.Started.Actor, Last: s.seen, Noted: s.noted, Claimed: s.claimed,
-		Memo: s.e.store.Memo,
+		NotesRef: store.NotesRef, Memo: s.e.store.Memo,
 	}
 	var err error
 	if scope.Bases == nil {

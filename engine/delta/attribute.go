@@ -3,6 +3,7 @@ package delta
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"git-tenon/gitstate"
@@ -44,15 +45,25 @@ func (w *Work) attribute(scope Scope) error {
 	if !w.source.Staged || scope.OnBase || len(w.Commits) == 0 {
 		return w.askWitnesses(scope, last, baseMoved)
 	}
+	return w.askOnce(scope, last)
+}
 
-	// After a rebase, each commit's hook has the same question until the work is next recorded.
+// askOnce is [Work.askWitnesses] for a commit's hook, which after a rebase has the same
+// question each time until the work is next recorded. It keeps only the answer that
+// changes nothing, which holds while the branch merely grows.
+func (w *Work) askOnce(scope Scope, last *Snapshot) error {
 	const answerFile = "rebased"
-	question, guess := fmt.Sprintln(scope.Branch, last.Tip, scope.Floor, w.floor), w.Identity()
-	if w.repo.ReadCache(answerFile) == question {
+	notes, err := w.repo.Resolve(scope.NotesRef)
+	if err != nil {
+		return err
+	}
+	question, guess := fmt.Sprintln(scope.Branch, last.Tip, scope.Floor, w.floor, notes), w.Identity()
+	tip, same := strings.CutPrefix(w.repo.ReadCache(answerFile), question)
+	if same && slices.Contains(gitstate.Range{Commits: w.Commits}.IDs(), gitstate.ID(tip)) {
 		return nil
 	}
-	if err = w.askWitnesses(scope, last, baseMoved); err == nil && w.Identity() == guess {
-		_ = w.repo.WriteLocal(answerFile, []byte(question)) // the next hook can ask again
+	if err = w.askWitnesses(scope, last, true); err == nil && w.Identity() == guess {
+		_ = w.repo.WriteLocal(answerFile, []byte(question+string(w.source.Tip))) // the next hook can ask again
 	}
 	return err
 }

@@ -38,8 +38,9 @@ type Scope struct {
 	// Last loads the latest snapshot. When it is nil, whatever the base has is
 	// taken to be others' work.
 	Last func() (*Snapshot, error)
-	// Noted says, of those commits that have a note, whether it names this Change.
-	Noted func([]gitstate.ID) (map[gitstate.ID]bool, error)
+	// Noted says, of those commits that have a note in NotesRef, whether it names this Change.
+	Noted    func([]gitstate.ID) (map[gitstate.ID]bool, error)
+	NotesRef string
 	// Claimed, unless nil, is the user's word on which commits are own. It settles
 	// every commit that nothing else decides.
 	Claimed map[gitstate.ID]bool
