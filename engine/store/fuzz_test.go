@@ -94,7 +94,7 @@ func FuzzStoredFile(f *testing.F) {
 			}
 		}
 		var snapshot delta.Snapshot
-		if checkSnapshot(data) == nil && json.Unmarshal(data, &snapshot) == nil {
+		if checkSnapshot(data) == nil && decodeBulk(data, &snapshot) == nil {
 			if err := checkSnapshot(change.Encode(snapshot)); err != nil {
 				t.Fatalf("stored again, the snapshot %v", err)
 			}
