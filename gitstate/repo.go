@@ -1,6 +1,6 @@
 // Package gitstate is the only package that talks to git. git itself does
-// discovery, config, refs, the index, history and transport; go-git builds and
-// parses objects. It knows nothing of Workflows and imports nothing of ours.
+// discovery, config, refs, the index, history and transport; go-git builds
+// objects. It knows nothing of Workflows and imports nothing of ours.
 package gitstate
 
 import (
