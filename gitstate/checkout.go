@@ -152,7 +152,7 @@ func (c *Content) fill(scratch *Checkout) error {
 	if _, err := scratch.git.run(plainly("checkout-index", "--all", "--index")...); err != nil {
 		return err
 	}
-	scratch.seen, err = scratch.look()
+	scratch.seen, err = scratch.look(scratch.git)
 	return err
 }
 

@@ -17,7 +17,7 @@ func (k *Checkout) Disturbed() (bool, error) {
 	if k.watch.quiet() {
 		return false, nil
 	}
-	now, err := k.look()
+	now, err := k.look(k.git)
 	if err != nil || !slices.Equal(now, k.seen) {
 		return true, err
 	}
@@ -45,15 +45,13 @@ type onDisk struct {
 
 func (f onDisk) unsure() bool { return f.New == "" && f.NewMode != 0 }
 
-func (k *Checkout) look() ([]onDisk, error) {
+func (k *Checkout) look(git runner) ([]onDisk, error) {
 	args := rawDiff("diff-index", string(k.root), "--")
 	if k.Scratch {
 		args = plainly(args...)
 	} else if k.cacheTree().root() == k.root {
 		args = rawDiff("diff-files") // the same answer, without reading every tree
 	}
-	git := k.git
-	git.modest = true
 	out, err := git.run(args...)
 	if err != nil {
 		return nil, err
@@ -99,7 +97,9 @@ func (k *Checkout) survey() (listing []byte, _ error) {
 		if k.worthWatching() { // before the look, so that no write falls between the two
 			k.watch = watchFolders(k.Dir, k.cacheTree().folders())
 		}
-		k.seen, err = k.look()
+		git := k.git
+		git.modest = true
+		k.seen, err = k.look(git)
 		return err
 	})
 	looks.Go(func() (err error) {

@@ -11,7 +11,7 @@ import (
 // Writes says whether any tracked file has been written since the checkout was handed
 // out, at the time since, and lists those that no longer have their committed content.
 func (k *Checkout) Writes(since time.Time) (written bool, changed []string, err error) {
-	now, err := k.look()
+	now, err := k.look(k.git)
 	if err != nil {
 		return false, nil, err
 	} else if slices.Equal(now, k.seen) {

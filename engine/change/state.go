@@ -149,12 +149,12 @@ func DecodeState(data []byte) (*State, error) {
 
 // Clone returns a copy that shares nothing with s.
 func (s *State) Clone() *State {
-	var clone State
-	data, err := json.Marshal(s)
-	if err = cmp.Or(err, jsonv2.Unmarshal(data, &clone)); err != nil {
+	data, encodeErr := json.Marshal(s)
+	clone, decodeErr := DecodeState(data)
+	if err := cmp.Or(encodeErr, decodeErr); err != nil {
 		panic(err) // our types hold nothing that JSON refuses
 	}
-	return &clone
+	return clone
 }
 
 func put[V any](m *map[string]V, key string, value V) {

@@ -57,11 +57,12 @@ func (w *Work) askOnce(scope Scope, last *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	question, guess := fmt.Sprintln(scope.Branch, last.Tip, scope.Floor, w.floor, notes), w.Identity()
+	question := fmt.Sprintln(scope.Branch, last.Tip, scope.Floor, w.floor, notes)
 	tip, same := strings.CutPrefix(w.repo.ReadCache(answerFile), question)
 	if same && slices.Contains(gitstate.Range{Commits: w.Commits}.IDs(), gitstate.ID(tip)) {
 		return nil
 	}
+	guess := w.Identity()
 	if err = w.askWitnesses(scope, last, true); err == nil && w.Identity() == guess {
 		_ = w.repo.WriteLocal(answerFile, []byte(question+string(w.source.Tip))) // the next hook can ask again
 	}
