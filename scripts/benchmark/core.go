@@ -76,8 +76,8 @@ func (b *bench) withNote(s size) *repo {
 	return r
 }
 
-// commitAndEdit has the timed commit follow another, as in real work, so that no
-// hook meets the same HEAD twice.
+// commitAndEdit has the timed commit follow another, as in real work, so that the timed
+// hook meets a HEAD that no hook has seen.
 func (r *repo) commitAndEdit() {
 	r.edit()
 	r.git("commit", "--quiet", "--message", "Work")
